@@ -1,0 +1,1 @@
+"""svmlab: release, grade and report on the labs."""
