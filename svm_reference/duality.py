@@ -5,6 +5,17 @@ import numpy as np
 from .arguments import Array, checked, require_both_classes
 from .margins import slack_cost
 
+__all__ = [
+    "bias_interval",
+    "check_kkt",
+    "dual_objective",
+    "dual_qp",
+    "duality_gap",
+    "lagrangian",
+    "recover_bias",
+    "recover_weights",
+]
+
 
 @checked
 def lagrangian(X: Array, y: Array, w: Array, b: float, alpha: Array) -> float:

@@ -8,6 +8,8 @@ import numpy as np
 
 from .arguments import Array, checked
 
+__all__ = ["decision_function", "is_psd", "poly_features", "poly_kernel", "rbf_kernel"]
+
 
 @checked
 def poly_kernel(X: Array, Z: Array, degree: int) -> Array:

@@ -4,6 +4,8 @@ import numpy as np
 
 from .arguments import Array, checked
 
+__all__ = ["geometric_margin", "optimal_slack", "primal_objective", "signed_distance"]
+
 
 @checked
 def signed_distance(X: Array, w: Array, b: float) -> Array:

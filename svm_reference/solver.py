@@ -6,6 +6,8 @@ from .arguments import Array, checked, require_both_classes
 from .duality import dual_objective, duality_gap, recover_bias
 from .interior_point import candidates
 
+__all__ = ["ConvergenceError", "NotSeparableError", "solve_dual", "solve_dual_without_intercept"]
+
 GAP = 1e-11
 EPS = float(np.finfo(float).eps)
 

@@ -1,0 +1,67 @@
+"""The `svmlab` command. Each command imports its work late, so that --help is instant."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .errors import UserError
+
+EXISTING = click.Path(exists=True, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (UserError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="svmlab")
+def main() -> None:
+    """Autograded Jupyter labs on support vector machines."""
+    # The matrices are tiny, so threads only cost time, and processes fork more safely without.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@main.command()
+@click.argument("lab")
+@click.option("--out", type=FOLDER, required=True, help="Where to write the release.")
+@click.option("--seed", type=click.IntRange(0), help="Random and private if left out.")
+@click.option("--config", type=FILE, help="A TOML file that tailors the release.")
+@click.option("--revise", is_flag=True, help="Correct the release in --out, with its own seed.")
+def release(lab: str, out: Path, seed: int | None, config: Path | None, revise: bool) -> None:
+    """Audit LAB and make its student edition and autograder.
+
+    LAB is margins, duality, kernels, practice, or a folder made by `svmlab new`.
+    """
+    from .commands import instructor
+
+    instructor.release(lab, out, seed, config, revise)
+
+
+@main.command()
+@click.argument("lab")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@click.option("--seeds", type=click.IntRange(1), default=1, help="Try this many seeds in a row.")
+@click.option("--only", multiple=True, metavar="EXERCISE", help="Just this, without the notebook.")
+def audit(lab: str, seed: int, seeds: int, only: tuple[str, ...]) -> None:
+    """Show which case catches which mistake in LAB."""
+    from .commands import instructor
+
+    instructor.audit(lab, seed, seeds, only)
+
+
+@main.command()
+@click.argument("folder", type=FOLDER)
+@click.option("--from", "source", metavar="LAB", help="Start from a copy of this lab.")
+def new(folder: Path, source: str | None) -> None:
+    """Start a lab of your own in FOLDER."""
+    from .commands import instructor
+
+    instructor.new(folder, source)

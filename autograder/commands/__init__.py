@@ -1,0 +1,1 @@
+"""What each command does. cli.py imports these late, so that --help is instant."""

@@ -1,0 +1,73 @@
+"""Load a lab from its folder: the master notebook, and one file for each exercise."""
+
+import importlib
+import re
+import sys
+import traceback
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from types import ModuleType
+
+from ..authoring import Exercise
+from ..errors import UserError, unknown
+
+BUILT_IN = Path(__file__).parents[2] / "solutions"
+
+
+@dataclass
+class Lab:
+    name: str
+    folder: Path
+    exercises: dict[str, Exercise]
+
+    @property
+    def master(self) -> Path:
+        return self.folder / f"{self.name}.ipynb"
+
+
+def built_in_labs() -> list[str]:
+    return sorted(path.parent.name for path in BUILT_IN.glob("*/exercises"))
+
+
+def find_lab(name: str) -> Path:
+    if (Path(name) / "exercises").is_dir():
+        return Path(name).resolve()
+    if name in built_in_labs():
+        return BUILT_IN / name
+    if Path(name).is_dir():
+        raise UserError(f"{name} is not a lab: it has no exercises folder. Try `svmlab new`.")
+    raise UserError(unknown("lab", name, built_in_labs()))
+
+
+def load_lab(name: str) -> Lab:
+    folder = find_lab(name)
+    require_lab_name(folder.name)
+    # A package of its own, so that exercise files can share helpers through relative imports.
+    package = f"svmlab_lab_{sha256(bytes(folder)).hexdigest()[:12]}"
+    for loaded in [module for module in sys.modules if module.startswith(package)]:
+        del sys.modules[loaded]
+    sys.modules[package] = ModuleType(package)
+    sys.modules[package].__path__ = [str(folder / "exercises")]
+    importlib.invalidate_caches()
+    exercises: dict[str, Exercise] = {}
+    for path in sorted((folder / "exercises").glob("[!_.]*.py")):
+        try:
+            module = importlib.import_module(f"{package}.{path.stem}")
+        except Exception as error:
+            raise UserError(f"{path} does not load.\n{authors_error(error, folder)}") from None
+        for exercise in (v for v in vars(module).values() if isinstance(v, Exercise)):
+            if exercises.setdefault(exercise.name, exercise) is not exercise:
+                raise UserError(f"{path} declares {exercise.name} a second time.")
+    return Lab(folder.name, folder, exercises)
+
+
+def require_lab_name(name: str) -> None:
+    if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
+        raise UserError(f"A lab's name takes only letters, digits, _ and -, unlike {name!r}.")
+
+
+def authors_error(error: Exception, folder: Path) -> str:
+    """A traceback with only the lab's own lines."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if str(folder) in f.filename]
+    return "".join(traceback.format_list(frames) + traceback.format_exception_only(error)).rstrip()

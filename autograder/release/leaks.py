@@ -1,0 +1,99 @@
+"""Scan everything that students get for what they must not have."""
+
+import ast
+import inspect
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from nbformat import NotebookNode
+
+from ..kit.plain import encode
+from ..stored import Release
+from .lab import Lab
+from .master import Notebooks
+from .source import definition
+
+# Shorter lines, such as `n = len(y)`, are common property. A whole body counts at a lower length.
+TELLING_LINE, TELLING_BODY = 45, 18
+
+
+def find_leaks(lab: Lab, release: Release, notebooks: Notebooks) -> list[str]:
+    texts = {name: data.decode(errors="replace") for name, data in release.kit.items()}
+    public = json.loads(texts[f"svmkit/{lab.name}.json"])
+    texts |= {f"the judge of {e['name']}": e["judge"] for e in public["exercises"]}
+    leaks = []
+    for number, cell in enumerate(notebooks.student.cells, 1):
+        texts[f"cell {number} of the student's notebook"] = cell.source
+        if cell.get("outputs"):
+            leaks.append(f"cell {number} of the student's notebook has saved output")
+    secrets = dict(_secrets(lab, release, notebooks))
+    for place, text in texts.items():
+        squeezed = _squeezed(text)
+        found = {what for secret, what in secrets.items() if secret in squeezed}
+        if re.search(r"(import|from)\s+(svm_reference|autograder)\b", text):
+            found.add("an import of svmlab itself")
+        if release.seed >= 10**6 and re.search(rf"(?<![\d.]){release.seed}(?!\d)", text):
+            found.add("the seed")
+        leaks += [f"{place} holds {what}" for what in sorted(found)]
+    return leaks
+
+
+def _secrets(lab: Lab, release: Release, notebooks: Notebooks) -> Iterator[tuple[str, str]]:
+    for exercise in release.exercises:
+        declared = lab.exercises[exercise.name]
+        mistakes = [mistake.function for mistake in declared.mistakes.values()]
+        for function in (declared.reference, *declared.rights, *mistakes):
+            if function.__module__ != "autograder.authoring" and function.__name__ != "<lambda>":
+                node = definition(inspect.unwrap(function))
+                yield from _code(node, f"code from {function.__name__} ({exercise.name})")
+        public = encode([[c.calls, c.facts, c.want] for c in exercise.cases if c.public]).decode()
+        for case in exercise.cases:
+            for array in _arrays([] if case.public else [case.calls, case.facts]):
+                # Small or repetitive arrays, such as labels, can recur by chance.
+                if len(np.unique(array)) > 8 and (text := encode(array).decode()) not in public:
+                    yield _squeezed(text), f"a hidden case of {exercise.name}"
+    yield from _solutions(notebooks.solutions, release)
+
+
+def _solutions(solutions: NotebookNode, release: Release) -> Iterator[tuple[str, str]]:
+    for cell in solutions.cells:
+        if cell.cell_type == "code" and "SOLUTION" in cell.source:
+            try:
+                body = ast.parse(cell.source).body
+            except SyntaxError:  # magics; the audit runs it all the same
+                continue
+            given = _squeezed("".join(c for c in release.cells if "..." in c))
+            for node in body:
+                name = getattr(node, "name", None) or ast.unparse(node).partition(" ")[0]
+                for secret, what in _code(node, f"code from the solution of {name}"):
+                    if secret not in given:  # what the author left in the stub is no secret
+                        yield secret, what
+
+
+def _code(node: ast.stmt, what: str) -> Iterator[tuple[str, str]]:
+    if isinstance(node, ast.FunctionDef):
+        body = node.body[1:] if ast.get_docstring(node) else node.body
+        whole = _squeezed("".join(map(ast.unparse, body))).removeprefix("return")
+        if len(whole) >= TELLING_BODY:
+            yield whole, what
+    for child in ast.walk(node):
+        if isinstance(child, ast.Assign | ast.AugAssign | ast.Return):
+            line = _squeezed(ast.unparse(child))
+            if len(line) >= TELLING_LINE:
+                yield line, what
+
+
+def _arrays(value: Any) -> Iterator[Any]:
+    if isinstance(value, np.ndarray):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _arrays(item)
+
+
+def _squeezed(text: str) -> str:
+    """Without what formatting may change: spaces, brackets and quotes."""
+    return re.sub(r"""[\s()'"]""", "", text)

@@ -1,0 +1,132 @@
+"""Read a master notebook's Otter Assign markup, and refuse what otter would silently get wrong."""
+
+import keyword
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import nbformat
+import yaml
+from nbformat import NotebookNode
+
+from ..errors import UserError, unknown
+from .lab import Lab
+
+FENCE = re.compile(r"# (?:(?:BEGIN|END) (?:QUESTION|SOLUTION|PROMPT)|ASSIGNMENT CONFIG)")
+MARKER = re.compile(
+    r"\s*# (BEGIN SOLUTION( NO PROMPT)?|END SOLUTION)|.*\S.* # SOLUTION( NO PROMPT)?"
+    r"|.*# (BEGIN|END) PROMPT"
+)
+LIKE_A_MARKER = re.compile(
+    r"#+[\s_-]*((begin|start|end)[\s_-]*(sol|hidden)\w*|solution(\s+no prompt)?\W*$)", re.IGNORECASE
+)
+LIKE_A_FENCE = re.compile(
+    r"\s*#+\s*(begin|end)\s*(question|solution|tests|prompt)\b", re.IGNORECASE
+)
+LIKE_A_TEST = re.compile(r"#\s*(begin\s*test|hidden\s*$)", re.IGNORECASE | re.MULTILINE)
+IGNORED = re.compile(r"\A\s*#+\s*ignore|#\s*(begin\s*)?ignore\s*$|# SEED\s*$", re.I | re.MULTILINE)
+KEYS = ("name", "manual", "points")
+COLUMNS = {"student", "name", "status", "total", "possible", "raw", "penalty", "awaiting", "late"}
+
+
+@dataclass
+class Question:
+    """`cells` runs from the BEGIN QUESTION fence to the END QUESTION one."""
+
+    name: str
+    written_points: float | None
+    cells: list[NotebookNode] = field(default_factory=list)
+
+
+def read_master(lab: Lab) -> list[NotebookNode | Question]:
+    """The notebook's cells, with each question's gathered into one item."""
+    try:
+        notebook = nbformat.read(lab.master, as_version=4)
+    except Exception as error:
+        raise UserError(f"The master notebook {lab.master} cannot be read: {error}") from None
+    items: list[NotebookNode | Question] = []
+    problems: list[str] = []
+    open_blocks: list[str] = []
+    for number, cell in enumerate(notebook.cells, 1):
+        found = _cell_problems(cell, "SOLUTION" in open_blocks)
+        edge, _, block = fence(cell).partition(" ")
+        if edge == "ASSIGNMENT":
+            continue  # the release writes its own
+        if edge == "BEGIN":
+            if open_blocks != ([] if block == "QUESTION" else ["QUESTION"]):
+                found.append(f"BEGIN {block} is out of place. Is a fence missing above it?")
+                open_blocks = [] if block == "QUESTION" else open_blocks[:1]
+            if block == "QUESTION":
+                items.append(_question(cell, lab, items, found))
+            open_blocks.append(block)
+        in_question = bool(open_blocks and items and isinstance(items[-1], Question))
+        (items[-1].cells if in_question else items).append(cell)
+        if edge == "END" and open_blocks[-1:] != [block]:
+            found.append(f"END {block} closes nothing. Is a fence missing above it?")
+        elif edge == "END":
+            open_blocks.pop()
+        problems += [f"cell {number}: {problem}" for problem in found]
+    if open_blocks:
+        problems.append(f"the last BEGIN {open_blocks[-1]} is never closed")
+    asked = {item.name for item in items if isinstance(item, Question)}
+    problems += [f"no question asks for {name}" for name in lab.exercises if name not in asked]
+    if problems:
+        raise UserError("\n".join(f"{lab.master.name}, {problem}" for problem in problems))
+    return items
+
+
+def fence(cell: NotebookNode) -> str:
+    """Such as "BEGIN QUESTION", or "" for an ordinary cell."""
+    first = cell.source.partition("\n")[0].strip()
+    return str(first[2:]) if cell.cell_type == "raw" and FENCE.fullmatch(first) else ""
+
+
+def _cell_problems(cell: NotebookNode, in_solution: bool) -> list[str]:
+    source: str = cell.source
+    if LIKE_A_TEST.search(source) and cell.cell_type != "markdown":
+        return ["otter test cells are not used here. Put the cases in the exercise's file."]
+    if fence(cell):
+        return []
+    if "```otter" in source or (cell.cell_type != "code" and LIKE_A_FENCE.match(source)):
+        return ["a fence must be a raw cell that starts exactly like `# BEGIN QUESTION`."]
+    problems = ["otter would drop this cell or a line of it."] if IGNORED.search(source) else []
+    if cell.cell_type != "code":
+        return problems
+    lines = [line.rstrip() for line in source.split("\n")]
+    markers = [line for line in lines if MARKER.fullmatch(line)]
+    for line in lines:
+        if LIKE_A_MARKER.search(line) and line not in markers:
+            problems.append(f"otter does not know {line.strip()!r} and would ship the solution.")
+    if markers and not in_solution:
+        problems.append("a solution outside the raw BEGIN SOLUTION fences would be shipped.")
+    if in_solution and not markers:
+        problems.append("nothing in this solution cell is marked, so all of it would be shipped.")
+    edges = "".join(m.strip()[2] for m in markers if re.match(r"\s*# (BEGIN|END) SOLUTION", m))
+    if edges != "BE" * (len(edges) // 2):
+        problems.append("each `# BEGIN SOLUTION` needs one `# END SOLUTION` after it.")
+    return problems
+
+
+def _question(cell: NotebookNode, lab: Lab, before: list[Any], problems: list[str]) -> Question:
+    try:
+        config = dict(yaml.safe_load(cell.source))
+    except (yaml.YAMLError, TypeError, ValueError):
+        problems.append("the question needs a line such as `name: signed_distance`.")
+        return Question("", None)
+    problems += [unknown("key", str(key), KEYS) for key in config if key not in KEYS]
+    name, points = str(config.get("name", "")), config.get("points")
+    if not name.isidentifier() or keyword.iskeyword(name) or name in COLUMNS:
+        problems.append(f"{name!r} cannot name a question: use a Python name that is no column's.")
+    if any(isinstance(item, Question) and item.name == name for item in before):
+        problems.append(f"a second question is named {name}.")
+    if config.get("manual"):
+        if not isinstance(points, int | float) or not points > 0 or name in lab.exercises:
+            problems.append("a written question needs `points`, and no exercise file.")
+        return Question(name, points)
+    if name not in lab.exercises:
+        problems.append(
+            unknown("exercise", name, lab.exercises) + " It needs a file in exercises/."
+        )
+    if points is not None:
+        problems.append("an exercise's points are set in its file, not in the notebook.")
+    return Question(name, None)

@@ -1,0 +1,41 @@
+"""Re-release with the same seed, keeping all that the instructor did not change."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..kit.frozen import Exercise
+from ..stored import Release, exercise_fields
+
+
+def revise(release: Release, before: Release) -> list[str]:
+    """Carry unchanged exercises over as they were stored, and say what did change."""
+    old = {exercise.name: exercise for exercise in before.exercises}
+    changes = [f"Dropped: {name}" for name in before.points if name not in release.points]
+    changes += [f"Added: {name}" for name in release.points if name not in before.points]
+    for i, exercise in enumerate(release.exercises):
+        if previous := old.get(exercise.name):
+            if _same(_content(exercise), _content(previous)):
+                release.exercises[i] = previous
+            else:
+                exercise.seconds = max(exercise.seconds, previous.seconds)
+                changes.append(f"Changed: {exercise.name}")
+    # Students still hold the notebook that they were first given.
+    release.cells = list(dict.fromkeys(release.cells + before.cells))
+    return changes or ["No exercise changed."]
+
+
+def _content(exercise: Exercise) -> dict[str, Any]:
+    return exercise_fields(replace(exercise, seconds=0))
+
+
+def _same(a: Any, b: Any) -> bool:
+    """Equal, but for the rounding that differs between machines."""
+    if isinstance(a, dict) and isinstance(b, dict):
+        return list(a) == list(b) and all(_same(a[key], b[key]) for key in a)
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(_same, a, b))
+    if isinstance(a, float | np.ndarray) and isinstance(b, float | np.ndarray):
+        return np.shape(a) == np.shape(b) and np.allclose(a, b, 1e-10, 1e-14, equal_nan=True)
+    return type(a) is type(b) and bool(a == b)

@@ -1,0 +1,1 @@
+"""Gradebooks, feedback and the class report."""

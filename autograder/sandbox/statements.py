@@ -1,0 +1,92 @@
+"""Split a cell into top-level statements, keeping the good ones of a cell that does not parse."""
+
+import ast
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+# A line that can begin a top-level statement.
+OPENER = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+UNFINISHED = ("never closed", "unterminated triple", "unexpected EOF", "expected an indented")
+LONGEST = 300  # lines at the left edge that one statement of a broken cell may span
+# These cell magics run their body as Python, in the notebook's namespace.
+TRANSPARENT = re.compile(r"\A(\s*)%%(?:time|capture|prun)\b.*")
+PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass
+class Broken:
+    """Lines that are not Python."""
+
+    source: str
+    line: int
+    message: str
+
+
+def split(source: str) -> list[ast.stmt | Broken]:
+    """Line numbers count from the top of the cell."""
+    source = TRANSPARENT.sub(r"\1", source)
+    try:
+        return _single_imports(ast.parse(source).body)
+    except PARSE_ERRORS:
+        pass
+    try:
+        return _single_imports(_parse_ipython(source, 0))
+    except PARSE_ERRORS:
+        return _salvage(source.split("\n"))
+
+
+def _parse_ipython(source: str, above: int) -> list[ast.stmt]:
+    body = source.lstrip("\n")
+    above += len(source) - len(body)
+    if re.search(r"^\s*([%!?]|>>>|In \[)|= *[%!]|\?\s*$|\A\s", body, re.MULTILINE):
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        # A timed statement still defines its names.
+        body = re.sub(r"^([ \t]*(?:[\w, ]+= *)?)%time +", r"\1", body, flags=re.MULTILINE)
+        above += body[: len(body) - len(body.lstrip())].count("\n")
+        try:
+            body = TransformerManager().transform_cell(body)
+        except Exception as error:  # its tokenizer raises many kinds
+            raise SyntaxError(str(error)) from None
+    return ast.parse("\n" * above + body).body
+
+
+def _salvage(lines: list[str]) -> list[ast.stmt | Broken]:
+    openers = [i for i, line in enumerate(lines) if OPENER.match(line)]
+    undecorated = [i for j, i in pairwise(openers) if lines[j][0] != "@"]
+    edges = sorted({0, *openers[:1], *undecorated, len(lines)})
+    found: list[ast.stmt | Broken] = []
+    k = 0
+    while k < len(edges) - 1:
+        taken, statements = _next_statement(lines, edges[k : k + LONGEST])
+        found += statements
+        k += taken
+    return found
+
+
+def _next_statement(lines: list[str], edges: list[int]) -> tuple[int, list[ast.stmt | Broken]]:
+    """The shortest run of chunks that parses, or else the first chunk as broken."""
+    errors = []
+    for taken, end in enumerate(edges[1:], 1):
+        source = "\n".join(lines[edges[0] : end])
+        try:
+            return taken, _single_imports(_parse_ipython(source, edges[0]))
+        except PARSE_ERRORS as error:
+            line = min(getattr(error, "lineno", None) or edges[0] + 1, end)
+            message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+            errors.append(Broken(source, line, message))
+            if not any(sign in message for sign in UNFINISHED):
+                break
+    return 1, [errors[0]]
+
+
+def _single_imports(statements: list[ast.stmt]) -> list[ast.stmt | Broken]:
+    """`import missing, numpy` becomes two statements, so that one failure costs one name."""
+    found: list[ast.stmt | Broken] = []
+    for node in statements:
+        if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
+            found += [type(node)(**vars(node) | {"names": [alias]}) for alias in node.names]
+        else:
+            found.append(node)
+    return found

@@ -1,0 +1,3 @@
+"""Scaling, cheaper kernel machines, calibration and model selection."""
+
+__all__: list[str] = []
