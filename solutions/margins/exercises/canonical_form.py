@@ -1,0 +1,81 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng
+from autograder.kit.compare import Wrong, array, number, show, unpack, within
+
+from ._planes import separated, worked_example
+
+exercise = Exercise(reference.canonical_form, points=2)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    yield Case(*worked_example(), public=True, note="the example in the docstring")
+    # Planes to shrink and planes to stretch, with the nearest point in either class.
+    for n, d, least, label in ((4, 3, 0.4, -1), (5, 2, 0.3, 1), (7, 3, 2.5, -1), (10, 5, 6, 1)):
+        yield Case(*separated(rng, n, d, least * rng.uniform(1, 1.5), label), public=n == 4)
+
+
+@exercise.judge
+def judge(got: Any, case: Frozen) -> None:
+    w, b = unpack(got, "w", "b")
+    plane, want = np.append(array(w, case.w.shape, "w"), number(b, "b")), np.append(*case.want)
+    if within(abs(plane - want), 1e-6 * np.maximum(1, abs(want))):
+        return
+    ratios = plane / want
+    if ratios[0] > 0 and np.allclose(ratios, ratios[0]):
+        reason = f"is the same plane, but its least y·f is {ratios[0]:.7g}, not 1"
+    else:
+        reason = "is no positive multiple of the given (w, b), so it is another classifier"
+    raise Wrong(f"w = {show(plane[:-1])}, b = {show(plane[-1])} {reason}.", form=plane)
+
+
+@exercise.right
+def in_place(X: Array, y: Array, w: Array, b: float) -> Any:
+    nearest = min(abs(np.dot(w, x) + b) for x in X)
+    w /= nearest
+    return [w, b / nearest]
+
+
+@exercise.right
+def as_one_vector(X: Array, y: Array, w: Array, b: float) -> Any:
+    u = np.append(b, w)
+    u = u / (y * (np.insert(X, 0, 1, axis=1) @ u)).min()
+    return list(u[1:]), u[:1]
+
+
+@exercise.mistake("Scaling w alone moves the plane. What else is in f(x)?")
+def bias_not_scaled(X: Array, y: Array, w: Array, b: float) -> Any:
+    return w / np.min(y * (X @ w + b)), b
+
+
+@exercise.mistake("That makes ‖w‖ equal to 1. Canonical form makes the least y·f(x) equal to 1.")
+def unit_normal(X: Array, y: Array, w: Array, b: float) -> Any:
+    return w / np.linalg.norm(w), b / np.linalg.norm(w)
+
+
+@exercise.mistake("You scale by a distance. The number that must become 1 is a score, y·f(x).")
+def by_geometric_margin(X: Array, y: Array, w: Array, b: float) -> Any:
+    margin = np.min(y * (X @ w + b)) / np.linalg.norm(w)
+    return w / margin, b / margin
+
+
+@exercise.mistake("The least f(x) belongs to the farthest negative point. Bring in the labels.")
+def labels_ignored(X: Array, y: Array, w: Array, b: float) -> Any:
+    return w / np.min(X @ w + b), b / np.min(X @ w + b)
+
+
+@exercise.mistake("The scaling goes the wrong way. If the least y·f(x) is 2, should w grow?")
+def multiplied(X: Array, y: Array, w: Array, b: float) -> Any:
+    least = np.min(y * (X @ w + b))
+    return w * least, b * least
+
+
+@exercise.mistake("A least y·f(x) below 1 needs fixing too: then w and b must grow.")
+def only_shrinks(X: Array, y: Array, w: Array, b: float) -> Any:
+    least = max(1, np.min(y * (X @ w + b)))
+    return w / least, b / least

@@ -1,0 +1,78 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Rng
+
+from ._planes import mixed_margins, scene, separated, worked_example
+
+SEPARATING, MISCLASSIFIED = "separating planes", "misclassified points"
+exercise = Exercise(reference.geometric_margin, points={SEPARATING: 2, MISCLASSIFIED: 1})
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    yield Case(*worked_example(), public=True, note="the example in the docstring")
+    yield Case(*worked_example(b=-10), part=MISCLASSIFIED, public=True, note="one point is wrong")
+    # The deciding point comes from each class in turn.
+    for n, d, label in ((4, 3, -1), (5, 2, 1), (9, 4, -1), (3, 5, 1)):
+        yield Case(*separated(rng, n, d, rng.uniform(0.3, 0.8), label), public=n == 4)
+    for n, d, label in ((5, 2, -1), (7, 3, 1), (12, 5, -1)):
+        margins = np.append(rng.uniform(-4, -3), mixed_margins(rng, n - 1))
+        yield Case(*scene(rng, margins, d, label), part=MISCLASSIFIED, public=n == 5)
+
+
+@exercise.right
+def with_a_loop(X: Array, y: Array, w: Array, b: float) -> Any:
+    least = float("inf")
+    for x, label in zip(X, y, strict=True):
+        least = min(least, label * (np.dot(w, x) + b))
+    return least / np.sqrt(np.sum(w**2))
+
+
+@exercise.right
+def class_by_class(X: Array, y: Array, w: Array, b: float) -> Any:
+    distances = (X.dot(w) + b) / np.linalg.norm(w)
+    return min(distances[y > 0].min(), -distances[y < 0].max())
+
+
+@exercise.mistake("That is the least y·f(x), which grows when w and b do. A distance would not.")
+def functional_margin(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.min(y * (X @ w + b))
+
+
+@exercise.mistake("An absolute value cannot tell the right side from the wrong one. The label can.")
+def absolute_value(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.min(np.abs(X @ w + b)) / np.linalg.norm(w)
+
+
+@exercise.mistake("Without y, a point far out on the negative side looks like the worst one.")
+def labels_ignored(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.min(X @ w + b) / np.linalg.norm(w)
+
+
+@exercise.mistake("That is the width of the corridor. The margin is one side of it.")
+def both_sides(X: Array, y: Array, w: Array, b: float) -> Any:
+    return 2 * np.min(y * (X @ w + b)) / np.linalg.norm(w)
+
+
+@exercise.mistake("1/‖w‖ is the margin only once the least y·f(x) is 1. This plane is any plane.")
+def assumes_canonical(X: Array, y: Array, w: Array, b: float) -> Any:
+    return 1 / np.linalg.norm(w)
+
+
+@exercise.mistake("That is the safest point. A plane is only as good as its worst one.")
+def farthest_point(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.max(y * (X @ w + b)) / np.linalg.norm(w)
+
+
+@exercise.mistake("Those are the margins of all the points. Which one is the plane's?")
+def every_point(X: Array, y: Array, w: Array, b: float) -> Any:
+    return y * (X @ w + b) / np.linalg.norm(w)
+
+
+@exercise.mistake("Do not stop at 0: a negative margin says how far the worst point has crossed.")
+def clipped_at_zero(X: Array, y: Array, w: Array, b: float) -> Any:
+    return max(0, np.min(y * (X @ w + b)) / np.linalg.norm(w))

@@ -1,0 +1,132 @@
+"""The subgradients are `corner + shares @ edges`, with a share from 0 to 1 for each kink."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng
+from autograder.kit.compare import Wrong, array, number, show, unpack, within
+
+from ._planes import Scene, labels, worked_example
+
+SMOOTH, KINK = "off the kink", "on the kink"
+exercise = Exercise(reference.hinge_subgradient, points={SMOOTH: 2, KINK: 1})
+
+
+def exact_scene(rng: Rng, margins: list[float], d: int) -> Scene:
+    """Small binary fractions, so that y·f is exact in any order of operations."""
+    while True:
+        y = labels(rng, len(margins))
+        w = np.append(rng.choice([-2, -0.5, 0.5, 2]), rng.choice([-1.5, -0.5, 0.75, 1.5], d - 1))
+        b = float(rng.choice([-1.75, -0.5, 0.75, 1.5]))
+        X = rng.integers(-6, 7, (len(y), d)) / 2
+        X[:, 0] += (y * margins - X @ w - b) / w[0]
+        kinks = X[np.equal(margins, 1)]
+        # Independent edges make the shares unique, so that the judge can solve for them.
+        if len(kinks) < 2 or np.linalg.matrix_rank(kinks) == len(kinks):
+            rows = rng.permutation(len(y))
+            return X[rows], y[rows], w, b
+
+
+def case_for(given: Scene, C: float, public: bool = False, note: str = "") -> Case:
+    X, y, w, b = given
+    kinks = np.flatnonzero(y * (X @ w + b) == 1)
+    edges = -C * np.column_stack([y[:, None] * X, y])[kinks]
+    facts = {"kinks": kinks, "edges": edges, "inverse": np.linalg.pinv(edges)}
+    part = KINK if kinks.size else SMOOTH
+    return Case(*given, C, part=part, public=public, note=note, facts=facts)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    yield case_for(worked_example(-5, 0.0625), 3.0, True, "every point is inside the corridor")
+    yield case_for(worked_example(-9, 0.125), 4.0, True, "the example in the docstring")
+    yield case_for(worked_example(-4, 0.125), 4.0, True, "point 2 has y·f = 1")
+    yield case_for(exact_scene(rng, [1.5, 2, 3.25, 2.5], 3), 2.5, True, "no point needs slack")
+    others = [-1.5, 0.25, 2.5, 63 / 64, 65 / 64, -0.25, 4]
+    for n, d, C in ((5, 2, 0.25), (3, 4, 2.5), (7, 3, 10.0)):
+        yield case_for(exact_scene(rng, others[:n], d), C, public=n == 5)
+    for kinks, n, d, C in ((2, 3, 3, 0.5), (1, 5, 2, 3.0), (3, 7, 4, 0.75), (2, 0, 3, 2.0)):
+        yield case_for(exact_scene(rng, [1] * kinks + others[:n], d), C, public=n == 3)
+
+
+@exercise.judge
+def judge(got: Any, case: Frozen) -> None:
+    grad_w, grad_b = unpack(got, "grad_w", "grad_b")
+    g = np.append(array(grad_w, case.w.shape, "grad_w"), number(grad_b, "grad_b"))
+    corner = np.append(*case.want)
+    valid = corner + ((g - corner) @ case.inverse).clip(0, 1) @ case.edges
+    if within(abs(g - valid), 1e-6 * np.maximum(1, abs(valid))):
+        return
+    if case.kinks.size:
+        reason = (
+            f"is no subgradient. Each point on the kink (here {show(case.kinks)}) may count with "
+            "a share from 0 to 1, the same in grad_w and grad_b. With shares of 0 the answer is"
+        )
+    else:
+        reason = "is not the gradient. No point is on the kink, so the only answer is"
+    raise Wrong(f"{show([g[:-1], g[-1]])} {reason} {show(case.want)}.", form=g)
+
+
+def with_shares(X: Array, y: Array, w: Array, C: float, shares: Any) -> Any:
+    return w - C * (shares * y) @ X, -C * np.sum(shares * y)
+
+
+@exercise.right
+def kinks_counted(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    grad_w, grad_b = w.copy(), 0.0
+    for x, label in zip(X, y, strict=True):
+        if label * (np.dot(w, x) + b) <= 1:
+            grad_w -= C * label * x
+            grad_b -= C * label
+    return grad_w, grad_b
+
+
+@exercise.right
+def a_different_share_for_each_kink(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, C, np.heaviside(1 - y * (X @ w + b), np.linspace(0, 1, len(y))))
+
+
+@exercise.mistake("You average over the points. This objective adds their hinges up.")
+def mean_for_sum(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, C / len(y), y * (X @ w + b) < 1)
+
+
+@exercise.mistake("Only the last point counts. Does your loop add, or overwrite?")
+def last_point_only(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X[-1:], y[-1:], w, C, y[-1] * (X[-1] @ w + b) < 1)
+
+
+@exercise.mistake("That is the hinges' share alone. The objective has another term.")
+def regulariser_missing(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, 0 * w, C, y * (X @ w + b) < 1)
+
+
+@exercise.mistake("The gradient of ½‖w‖² enters once, not once for each point.")
+def regulariser_repeated(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, len(y) * w, C, y * (X @ w + b) < 1)
+
+
+@exercise.mistake("A hinge falls as the margin grows. Check the sign of its slope.")
+def hinge_sign(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, -C, y * (X @ w + b) < 1)
+
+
+@exercise.mistake("Points inside the corridor pull too, even when they are classified correctly.")
+def misclassified_only(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, C, y * (X @ w + b) < 0)
+
+
+@exercise.mistake("grad_w is right. C multiplies the hinges, so it is in their slope along b too.")
+def bias_without_price(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    grad_w, grad_b = with_shares(X, y, w, C, y * (X @ w + b) < 1)
+    return grad_w, grad_b / C
+
+
+@exercise.mistake("Only the kink goes wrong. Look for < in one place and <= in another, or a 0/0.",
+                  by_pattern=True)  # fmt: skip
+def kink_counted_for_bias_only(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    margins = y * (X @ w + b)
+    return with_shares(X, y, w, C, margins < 1)[0], with_shares(X, y, w, C, margins <= 1)[1]

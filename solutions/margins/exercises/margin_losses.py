@@ -1,0 +1,100 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng
+from autograder.kit.compare import close, entries
+
+from ._planes import mixed_margins
+
+LOSSES, EXTREME = ("hinge", "logistic", "squared", "zero_one"), "logistic at ±1000"
+exercise = Exercise(reference.margin_losses, points=dict.fromkeys((*LOSSES, EXTREME), 0.5))
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    for loss in LOSSES:
+        yield Case(np.array([-2, -0.5, 0.25, 1, 3]), part=loss, public=True, facts={"loss": loss})
+        m = np.append(
+            mixed_margins(rng, 6), rng.uniform([-12, -0.1, 0.02, 6], [-6, -0.02, 0.1, 12])
+        )
+        yield Case(rng.permutation(m).round(3), part=loss, facts={"loss": loss})
+    logistic = {"loss": "logistic"}
+    yield Case(np.array([-1000.0, -50, 2, 1000]), part=EXTREME, public=True, facts=logistic)
+    m = rng.uniform([-990, -90, 0.5, 750], [-750, -40, 3, 990]).round(1)
+    yield Case(np.append(m, [1000, -1000]), part=EXTREME, facts=logistic)
+
+
+@exercise.judge
+def judge(got: Any, case: Frozen) -> None:
+    (values,) = entries(got, case.loss)
+    close(values, case.want[case.loss], f"The {case.loss} loss")
+
+
+def losses(m: Array, **changed: Any) -> dict[str, Any]:
+    """A right answer, but for the losses that are changed."""
+    logistic = np.logaddexp2(0, -m * np.log2(np.e))
+    right = {"hinge": (1 - m).clip(0), "logistic": logistic, "squared": np.square(m - 1)}
+    return right | {"zero_one": m < 0} | changed
+
+
+@exercise.right
+def with_scipy(m: Array) -> Any:
+    from scipy.special import log_expit
+
+    return losses(m, logistic=-log_expit(m) / np.log(2))
+
+
+@exercise.right
+def with_lists(m: Array) -> Any:
+    from math import exp, log, log1p
+
+    return {
+        "zero_one": [0 if v > 0 else 1 for v in m],
+        "squared": [(1 - v) ** 2 for v in m],
+        "logistic": [(max(-v, 0) + log1p(exp(-abs(v)))) / log(2) for v in m],
+        "hinge": [max(0, 1 - v) for v in m],
+    }
+
+
+@exercise.mistake("Your logistic loss is 0.69 at m = 0, where it should be 1. Which base is it in?")
+def natural_logarithm(m: Array) -> Any:
+    return losses(m, logistic=np.logaddexp(0, -m))
+
+
+@exercise.mistake("exp(1000) overflows, though its logarithm is small. Avoid ever forming it.")
+def overflow(m: Array) -> Any:
+    return losses(m, logistic=np.log2(1 + np.exp(-m)))
+
+
+@exercise.mistake("Clipping m stops the overflow, but also the loss, which should keep growing.",
+                  by_pattern=True)  # fmt: skip
+def margins_clipped(m: Array) -> Any:
+    return losses(m, logistic=np.log2(1 + np.exp(-m.clip(-500, 500))))
+
+
+@exercise.mistake("Your logistic loss rises with m. A confident right answer should cost least.")
+def logistic_mirrored(m: Array) -> Any:
+    return losses(m, logistic=np.logaddexp(0, m) / np.log(2))
+
+
+@exercise.mistake("That is the squared hinge. Plain squared loss rises again beyond m = 1.")
+def squared_hinge(m: Array) -> Any:
+    return losses(m, squared=(1 - m).clip(0) ** 2)
+
+
+@exercise.mistake("A point inside the corridor can still be classified correctly.")
+def error_below_one(m: Array) -> Any:
+    return losses(m, zero_one=m < 1)
+
+
+@exercise.mistake("Your 0-1 loss counts the right answers. A loss counts the wrong ones.")
+def counts_successes(m: Array) -> Any:
+    return losses(m, zero_one=m > 0)
+
+
+@exercise.mistake("That is the perceptron's loss, which bends at 0. Where does the hinge bend?")
+def hinge_at_zero(m: Array) -> Any:
+    return losses(m, hinge=(-m).clip(0))

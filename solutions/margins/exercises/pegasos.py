@@ -1,0 +1,123 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Rng
+
+from ._planes import labels
+
+exercise = Exercise(reference.pegasos, points=3, seconds=10)
+
+
+def is_telling(X: Array, y: Array, lam: float, order: Any) -> bool:
+    """No visit is near margin 1, and at one of them shrinking first would change the verdict."""
+    total, margins = np.zeros(X.shape[1]), []
+    for done, i in enumerate(order):
+        margins.append(y[i] * X[i] @ total / (lam * max(done, 1)))
+        total += (margins[-1] < 1) * y[i] * X[i]
+    m = np.array(margins)
+    shrunk = m * (1 - 1 / np.arange(1, len(m) + 1))
+    return bool(abs(m - 1).min() > 0.01 and ((m > 1) & (shrunk < 0.99)).any())
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    X, y = np.array([[2.0, 1], [0, 2], [3, 0]]), np.array([1.0, -1, 1])
+    yield Case(X, y, 2.0, np.array([2, 0, 1, 0]), public=True, note="the example in the docstring")
+    yield Case(X, y, 4.0, np.array([0, 2, 1, 1, 2]), public=True, note="the second visit is close")
+    for n, d, lam, visits in ((4, 2, 0.3, 9), (5, 3, 1.5, 12), (9, 4, 0.4, 6), (12, 5, 0.1, 40)):
+        while True:
+            y, order = labels(rng, n), rng.integers(n, size=visits)
+            X = (rng.normal(size=(n, d)) + 0.4 * y[:, None]).round(2)
+            if is_telling(X, y, lam, order):
+                break
+        yield Case(X, y, lam, order, public=n == 4)
+
+
+@exercise.right
+def as_a_running_sum(X: Array, y: Array, lam: float, order: Any) -> Any:
+    total = w = np.zeros(len(X[0]))
+    for t, i in enumerate(order, start=1):
+        if y[i] * np.dot(w, X[i]) <= 1:
+            total = total + y[i] * X[i]
+        w = total / (lam * t)
+    return w
+
+
+@exercise.right
+def with_lists(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = [0.0] * len(X[0])
+    for t, i in enumerate(order, start=1):
+        pull = y[i] if y[i] * sum(a * x for a, x in zip(w, X[i], strict=True)) < 1 else 0
+        w = [(1 - 1 / t) * a + pull * x / (lam * t) for a, x in zip(w, X[i], strict=True)]
+    return w
+
+
+def run(X: Array, y: Array, lam: float, order: Any, times: Any = None, below: float = 1) -> Any:
+    """A right answer, unless it is given other values of t or another threshold."""
+    w = np.zeros(X.shape[1])
+    for t, i in zip(range(1, len(order) + 1) if times is None else times, order, strict=True):
+        w = (1 - 1 / t) * w + (y[i] * X[i] @ w < below) * y[i] * X[i] / (lam * t)
+    return w
+
+
+@exercise.mistake("Your step never decays, so each visit wipes out the last. Does t advance?")
+def constant_step(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, order, times=[1] * len(order))
+
+
+@exercise.mistake("Your first step uses t = 2. It should use t = 1.")
+def starts_at_two(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, order, times=range(2, len(order) + 2))
+
+
+@exercise.mistake("t counts the visits so far. It is not the number of the row being visited.")
+def row_number_for_time(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, order, times=order + 1)
+
+
+@exercise.mistake("You go through the rows from the top. Visit the ones that `order` lists.")
+def order_ignored(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, range(len(y)))
+
+
+@exercise.mistake("You step only on errors, as a perceptron does. The hinge slopes up to margin 1.")
+def errors_only(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, order, below=1e-12)
+
+
+@exercise.mistake("You test the margin after shrinking w. Both parts of a step use the old w.")
+def tested_after_shrinking(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = np.zeros(X.shape[1])
+    for t, i in enumerate(order, 1):
+        w *= 1 - 1 / t
+        w += (y[i] * X[i] @ w < 1) * y[i] * X[i] / (lam * t)
+    return w
+
+
+@exercise.mistake("w shrinks at every visit, even when the point is beyond the margin.")
+def shrinks_only_when_short(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = np.zeros(X.shape[1])
+    for t, i in enumerate(order, 1):
+        if y[i] * X[i] @ w < 1:
+            w = (1 - 1 / t) * w + y[i] * X[i] / (lam * t)
+    return w
+
+
+@exercise.mistake("You shrink the new pull along with the old w. Only the old w shrinks.")
+def shrinks_last(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = np.zeros(X.shape[1])
+    for t, i in enumerate(order, 1):
+        w = (1 - 1 / t) * (w + (y[i] * X[i] @ w < 1) * y[i] * X[i] / (lam * t))
+    return w
+
+
+@exercise.mistake("Some versions project w onto a ball after each step. This one does not.")
+def projected(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = np.zeros(X.shape[1])
+    for t, i in enumerate(order, 1):
+        w = (1 - 1 / t) * w + (y[i] * X[i] @ w < 1) * y[i] * X[i] / (lam * t)
+        w /= max(1, np.sqrt(lam * w @ w))
+    return w
