@@ -8,7 +8,14 @@ import numpy as np
 
 from .arguments import Array, checked
 
-__all__ = ["decision_function", "is_psd", "poly_features", "poly_kernel", "rbf_kernel"]
+__all__ = [
+    "decision_function",
+    "is_psd",
+    "poly_features",
+    "poly_kernel",
+    "rbf_kernel",
+    "sigmoid_witness",
+]
 
 
 @checked
@@ -45,6 +52,16 @@ def is_psd(K: Array) -> bool:
         return False
     eigenvalues = np.linalg.eigvalsh(K)
     return bool(eigenvalues[0] >= -1e-9 * abs(eigenvalues).max())
+
+
+@checked
+def sigmoid_witness(gamma: float, coef0: float) -> tuple[Array, Array]:
+    """(X, v) with vᵀKv < -1e-9‖v‖² for K = tanh(gamma·x·z + coef0), which is thus no kernel."""
+    if coef0 > 8:
+        raise ValueError(f"coef0 must be at most 8, or tanh is too flat to show it, got {coef0:g}")
+    # The far point saturates its row and column at 1, so vᵀKv = tanh(1 + coef0) - 1.
+    near, far = 1, 20 + abs(coef0)
+    return np.array([[near], [far]]) / sqrt(gamma), np.array([1.0, -1.0])
 
 
 @checked

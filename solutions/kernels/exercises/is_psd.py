@@ -1,0 +1,125 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Rng
+
+SIGNS, SYMMETRY, SCALE = "eigenvalues", "symmetry", "rounding and scale"
+exercise = Exercise(reference.is_psd, points={SIGNS: 1, SYMMETRY: 1, SCALE: 1})
+
+
+def with_eigenvalues(rng: Rng, *values: float) -> Array:
+    basis = np.linalg.qr(rng.normal(size=(len(values), len(values))))[0]
+    K = basis * values @ basis.T
+    return np.asarray(K + K.T) / 2
+
+
+def shown(K: Any, part: str, note: str) -> Case:
+    return Case(np.array(K, dtype=float), part=part, public=True, note=note)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    """Each part has both verdicts, and every case is 1000 times clear of the thresholds."""
+    yield shown([[2, -1], [-1, 2]], SIGNS, "eigenvalues 1 and 3")
+    yield shown([[1, 2], [2, 1]], SIGNS, "eigenvalues -1 and 3")
+    yield shown([[4, 0], [0, 0]], SIGNS, "eigenvalues 0 and 4")
+    yield shown([[1, 2, 2], [2, 1, 2], [2, 2, 1]], SIGNS, "eigenvalues -1, -1 and 5")
+    yield Case(with_eigenvalues(rng, *rng.uniform(1, 5, 6)), part=SIGNS)
+    yield Case(with_eigenvalues(rng, -0.05, *rng.uniform(1, 5, 6)), part=SIGNS)
+
+    yield shown([[2, 1], [0, 2]], SYMMETRY, "not symmetric")
+    yield shown([[3, 1], [1, 2]], SYMMETRY, "symmetric, with positive eigenvalues")
+    yield shown([[1, 3], [3, 2]], SYMMETRY, "symmetric, with a negative eigenvalue")
+    K = with_eigenvalues(rng, *rng.uniform(2, 5, 5))
+    yield Case(K, part=SYMMETRY)
+    yield Case(K + np.diag(rng.uniform(0.1, 0.3, 3), 2), part=SYMMETRY)
+
+    yield shown([[0, 0], [0, 0]], SCALE, "all zeros, so vᵀKv = 0 for every v")
+    yield shown([[1e12, 0], [0, -0.5]], SCALE, "beside 1e12, the eigenvalue -0.5 is rounding")
+    yield shown([[1e-12, 0], [0, -1e-12]], SCALE, "tiny, but as negative as it is positive")
+    yield shown([[1, 0], [0, -2e-6]], SCALE, "-2e-6 is more than rounding")
+    yield shown([[2e12, 0.5], [0, 2e12]], SCALE, "beside 2e12, an asymmetry of 0.5 is rounding")
+    yield shown([[2e-12, 1e-12], [0, 2e-12]], SCALE, "tiny, and far from symmetric")
+    yield Case(1e10 * with_eigenvalues(rng, -1e-13, 0, 0, *rng.uniform(1, 5, 3)), part=SCALE)
+    yield Case(1e-12 * with_eigenvalues(rng, -0.3, *rng.uniform(1, 5, 4)), part=SCALE)
+
+
+def symmetric(K: Array) -> bool:
+    return bool(np.allclose(K, K.T, rtol=0, atol=1e-9 * np.abs(K).max()))
+
+
+def none_negative(K: Array) -> bool:
+    return bool(np.linalg.eigvalsh(K).min() >= -1e-9 * np.linalg.norm(K, 2))
+
+
+@exercise.right
+def by_the_general_eigensolver(K: Array) -> Any:
+    values = np.linalg.eigvals(K).real
+    return symmetric(K) and np.all(values >= -1e-9 * np.abs(values).max())
+
+
+@exercise.right
+def by_a_shifted_cholesky(K: Array) -> bool:
+    try:
+        np.linalg.cholesky(K + 1e-9 * (np.linalg.norm(K, 2) or 1) * np.eye(len(K)))
+    except np.linalg.LinAlgError:
+        return False
+    return symmetric(K)
+
+
+@exercise.mistake("Symmetry is never tested. eigvalsh reads one triangle and assumes the other.")
+def symmetry_not_checked(K: Array) -> bool:
+    return none_negative(K)
+
+
+@exercise.mistake("Rounding turns a zero eigenvalue into a slightly negative one. Allow for that.")
+def no_tolerance(K: Array) -> bool:
+    return symmetric(K) and bool(np.linalg.eigvalsh(K).min() >= 0)
+
+
+@exercise.mistake("K and 1e12·K must get one verdict, so the eigenvalues' tolerance has to scale.")
+def absolute_tolerance(K: Array) -> bool:
+    return symmetric(K) and bool(np.linalg.eigvalsh(K).min() >= -1e-9)
+
+
+@exercise.mistake(
+    "Your test of symmetry does not scale with K. np.allclose, for one, "
+    "calls any two numbers equal if they are within 1e-8."
+)
+def absolute_symmetry(K: Array) -> bool:
+    return bool(np.allclose(K, K.T)) and none_negative(K)
+
+
+@exercise.mistake(
+    "Neither of your tolerances scales with K, yet K and 1e12·K must get one verdict."
+)
+def nothing_scales(K: Array) -> bool:
+    return bool(np.allclose(K, K.T) and np.linalg.eigvalsh(K).min() >= -1e-9)
+
+
+@exercise.mistake("Both tests need room for rounding, in proportion to the size of K.")
+def textbook_test(K: Array) -> bool:
+    return bool(np.allclose(K, K.T) and np.linalg.eigvalsh(K).min() >= 0)
+
+
+@exercise.mistake("K[i, j] and K[j, i] may differ by rounding. Compare with the largest entry.")
+def exact_symmetry(K: Array) -> bool:
+    return bool((K == K.T).all()) and none_negative(K)
+
+
+@exercise.mistake("That tests for positive definite. Semidefinite allows an eigenvalue of 0.")
+def strictly_positive(K: Array) -> bool:
+    return symmetric(K) and bool(np.linalg.eigvalsh(K).min() > 0)
+
+
+@exercise.mistake("The signs of the entries do not decide it. Try v = (1, -1) on [[1, 2], [2, 1]].")
+def entries_not_negative(K: Array) -> bool:
+    return symmetric(K) and bool((K >= 0).all())
+
+
+@exercise.mistake("The determinant is the product of the eigenvalues, so two negative ones cancel.")
+def determinant_only(K: Array) -> bool:
+    return symmetric(K) and bool(np.linalg.det(K) >= 0)
