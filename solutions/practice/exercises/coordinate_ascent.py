@@ -1,0 +1,150 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng, optimum_facts
+from autograder.kit.compare import array
+from autograder.kit.optimum import require_optimal
+
+from ._drawing import labels
+
+exercise = Exercise(
+    reference.coordinate_ascent,
+    points=4,
+    seconds=10,
+    forbids=["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil"],
+    keep_result=False,
+)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    K, y = np.array([[2.0, -1], [-1, 5]]), np.array([1.0, -1])
+    yield posed(K, y, 2.0, public=True)
+    for i, kernel in enumerate(["rbf", "linear", "quadratic"] * 3):
+        yield posed(*well_conditioned(rng, kernel, n=20 + i), public=i < 3)
+
+
+def posed(K: Array, y: Array, C: float, public: bool) -> Case:
+    nearby = {
+        "bias_folded_again": reference.coordinate_ascent(K + 1, y, C),
+        "equality_kept": reference.solve_dual(K, y, C),
+    }
+    facts = optimum_facts(reference.coordinate_ascent(K, y, C), K, y)
+    return Case(K, y, C, public=public, facts=facts | {"nearby": nearby})
+
+
+def well_conditioned(rng: Rng, kernel: str, n: int) -> tuple[Array, Array, float]:
+    """A problem on which honest methods converge quickly, and on which both bounds matter."""
+    while True:
+        y, C = labels(rng, n), float(rng.choice([0.5, 2, 5]))
+        X = rng.normal(size=(n, 16 if kernel == "linear" else 5))
+        X[:, 0] += rng.uniform(0.3, 1.2) * y
+        if kernel == "rbf":
+            K = reference.rbf_kernel(X, X, 0.3) + 1
+        else:
+            K = X @ X.T + 1 if kernel == "linear" else reference.poly_kernel(X, X, 2)
+        K /= np.diag(K).mean()
+        alpha = reference.coordinate_ascent(K, y, C)
+        free = (alpha > 0) & (alpha < C)
+        if free.sum() < n / 3 or (alpha == C).sum() < 3 or (alpha == 0).sum() < 2:
+            continue
+        values = np.linalg.eigvalsh(K[np.ix_(free, free)])
+        if C * np.linalg.norm(K, 2) <= 100 and values[0] >= 0.05:
+            return K, y, C
+
+
+@exercise.judge
+def optimal(got: Any, case: Frozen) -> None:
+    alpha = array(got, case.y.shape, "alpha")
+    require_optimal(alpha, case, equality=False, mistake=symptom(alpha, case))
+
+
+def symptom(alpha: Array, case: Frozen) -> str:
+    for name, other in {"times_the_labels": case.centre * case.y, **case.nearby}.items():
+        if np.linalg.norm(alpha - other) < 0.2 * np.linalg.norm(case.centre - other):
+            return str(name)
+    if alpha.min() < -0.01 * case.C and alpha.max() <= case.C:
+        return "no_floor"
+    return "no_ceiling" if alpha.min() >= 0 and alpha.max() > 1.01 * case.C else ""
+
+
+def swept(Q: Array, low: float, high: float, sweeps: int = 60) -> Array:
+    a = np.zeros(len(Q))
+    for i in list(range(len(Q))) * sweeps:
+        a[i] = min(high, max(low, a[i] + (1 - Q[i] @ a) / Q[i, i]))
+    return a
+
+
+@exercise.right
+def in_order(K: Array, y: Array, C: float) -> Array:
+    return swept(K * np.outer(y, y), 0, C)
+
+
+@exercise.right
+def projected_gradient(K: Array, y: Array, C: float) -> Array:
+    a, rate = np.zeros(len(y)), 1 / np.linalg.norm(K, 2)
+    for _ in range(600):
+        a = (a + rate * (1 - y * (K @ (a * y)))).clip(0, C)
+    return a
+
+
+@exercise.right
+def quasi_newton(K: Array, y: Array, C: float) -> Any:
+    from scipy.optimize import minimize
+
+    Q, start, box = K * np.outer(y, y), np.zeros(len(y)), [(0, C)] * len(y)
+    return minimize(lambda a: (a @ Q @ a / 2 - a.sum(), Q @ a - 1), start, jac=True, bounds=box).x
+
+
+@exercise.mistake("That is one sweep. Each update changes what is best for the others: repeat.")
+def single_sweep(K: Array, y: Array, C: float) -> Array:
+    return swept(K * np.outer(y, y), 0, C, sweeps=1)
+
+
+@exercise.mistake("Some entries pass C. The box has a ceiling as well as a floor.")
+def no_ceiling(K: Array, y: Array, C: float) -> Array:
+    return swept(K * np.outer(y, y), 0, np.inf)
+
+
+@exercise.mistake("Some entries are negative. Clip each one at both ends as you update it.")
+def no_floor(K: Array, y: Array, C: float) -> Array:
+    return swept(K * np.outer(y, y), -np.inf, C)
+
+
+@exercise.mistake("The labels play no part in your update. The dual's matrix is Q, not K.")
+def labels_missing(K: Array, y: Array, C: float) -> Array:
+    return swept(K, 0, C)
+
+
+@exercise.mistake("That is the optimum for K + 1. The caller has already folded the bias into K.")
+def bias_folded_again(K: Array, y: Array, C: float) -> Array:
+    return swept((K + 1) * np.outer(y, y), 0, C)
+
+
+@exercise.mistake("That is the optimum with y·alpha = 0. This problem has only the box.")
+def equality_kept(K: Array, y: Array, C: float) -> Array:
+    from cvxopt import matrix, solvers
+
+    n = len(y)
+    box = np.vstack([-np.eye(n), np.eye(n)]), np.repeat([0.0, C], n)
+    problem = map(matrix, (K * np.outer(y, y), -np.ones(n), *box, y[None], 0.0))
+    return np.ravel(solvers.qp(*problem, options={"show_progress": False})["x"])
+
+
+@exercise.mistake("You returned alpha·y. Return the multipliers, which are never negative.")
+def times_the_labels(K: Array, y: Array, C: float) -> Array:
+    return y * swept(K * np.outer(y, y), 0, C)
+
+
+@exercise.mistake(
+    "Your steps overshoot. How far away a parabola's peak is depends on its curvature as well as "
+    "its slope."
+)
+def curvature_ignored(K: Array, y: Array, C: float) -> Array:
+    a = np.zeros(len(y))
+    for i in list(range(len(y))) * 60:
+        a[i] = min(C, max(0, a[i] + 1 - y[i] * (K[i] @ (a * y))))
+    return a

@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng
+from autograder.kit.compare import Wrong, array, within
+
+from ._drawing import labels
+
+exercise = Exercise(reference.kernel_ridge, points=2, keep_result=False)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    yield Case(np.array([[2.0, 1], [1, 1]]), np.array([1.0, -1]), 2.0, public=True)
+    for n, lam in ((4, 0.3), (6, 0.05), (9, 2.5), (12, 7.0)):
+        X = rng.normal(size=(n, 2))
+        lam *= rng.uniform(0.8, 1.2)
+        yield Case(X @ X.T, labels(rng, n), lam, public=n == 4, note="K is singular")
+        yield Case(reference.rbf_kernel(X, X, 0.7), rng.normal(1, 2, n), lam, public=n == 4)
+
+
+@exercise.judge
+def small_residual(got: Any, case: Frozen) -> None:
+    alpha = array(got, case.y.shape, "alpha")
+    left = case.K @ alpha + case.lam * alpha
+    if not within(error := abs(left - case.y), 1e-3):
+        i = int(error.argmax())
+        raise Wrong(
+            f"Entry {i} of (K + lam·I)·alpha is {left[i]:.5g}, but y[{i}] is {case.y[i]:.5g}.",
+            form=alpha,
+        )
+
+
+@exercise.right
+def by_eigenvectors(K: Array, y: Array, lam: float) -> Any:
+    values, vectors = np.linalg.eigh(K)
+    return vectors @ (y @ vectors / (values + lam))
+
+
+@exercise.right
+def as_a_column(K: Array, y: Array, lam: float) -> Any:
+    K[np.diag_indices_from(K)] += lam
+    return np.linalg.inv(K) @ y[:, None]
+
+
+@exercise.mistake("That minimises the mean squared error plus the penalty. Ours has the sum.")
+def n_times_lam(K: Array, y: Array, lam: float) -> Any:
+    return by_eigenvectors(K, y, len(y) * lam)
+
+
+@exercise.mistake("You added lam to every entry of K. Where is lam·I not zero?")
+def lam_everywhere(K: Array, y: Array, lam: float) -> Any:
+    return np.linalg.solve(K + lam, y)
+
+
+@exercise.mistake("That is ridge regression with the rows of K as features. It penalises ‖alpha‖².")
+def rows_as_features(K: Array, y: Array, lam: float) -> Any:
+    return by_eigenvectors(K @ K, K @ y, lam)
+
+
+@exercise.mistake("Those are the fitted values K·alpha. Return the coefficients.")
+def fitted_values(K: Array, y: Array, lam: float) -> Any:
+    return K @ by_eigenvectors(K, y, lam)
+
+
+@exercise.mistake("You inverted each entry. A matrix inverse is something else: solve the system.")
+def entrywise_inverse(K: Array, y: Array, lam: float) -> Any:
+    return (K + lam * np.identity(len(y))) ** -1 @ y

@@ -1,0 +1,107 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng
+from autograder.kit.compare import Wrong, close, numbers
+
+INVERTIBLE, SINGULAR = "invertible K_mm", "singular K_mm"
+exercise = Exercise(
+    reference.nystroem_features, points={INVERTIBLE: 2, SINGULAR: 1}, keep_result=False
+)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    K_nm = np.array([[2.0, 1], [1, 2], [3, 0]])
+    yield posed(K_nm, K_nm[:2], INVERTIBLE, public=True)
+    # The landmark at the origin makes an eigenvalue exactly 0, whatever the rounding.
+    X, Z = np.array([[1.0], [3]]), np.array([[1.0], [2], [0]])
+    yield posed(X @ Z.T, Z @ Z.T, SINGULAR, public=True)
+    for n, m in ((5, 3), (3, 4), (8, 5), (12, 4)):
+        yield posed(*drawn(rng, n, m, repeats=0), INVERTIBLE, public=n == 5)
+    for n, m in ((5, 3), (7, 3), (10, 4)):
+        yield posed(*drawn(rng, n, m, repeats=1), SINGULAR, public=n == 5)
+
+
+def posed(K_nm: Array, K_mm: Array, part: str, public: bool) -> Case:
+    features = reference.nystroem_features(K_nm, K_mm)
+    return Case(K_nm, K_mm, part=part, public=public, facts={"gram": features @ features.T})
+
+
+def drawn(rng: Rng, n: int, m: int, repeats: int) -> tuple[Array, Array]:
+    """m landmarks well apart, some of them listed twice."""
+    while True:
+        Z = rng.normal(size=(m, 2))
+        Z = rng.permutation(np.vstack([Z, Z[:repeats]]))
+        K_mm = reference.rbf_kernel(Z, Z, 0.4)
+        values = np.linalg.svd(K_mm, compute_uv=False)
+        # Rounding stays well under the cut-off of NumPy's pinv, 1e-15.
+        if 0.1 < values[m - 1] < 0.5 and (values[m:] < 1e-16 * values[0]).all():
+            return reference.rbf_kernel(rng.normal(size=(n, 2)), Z, 0.4), K_mm
+
+
+@exercise.judge
+def right_inner_products(got: Any, case: Frozen) -> None:
+    n, m = case.K_nm.shape
+    try:
+        features = numbers(got)
+    except Wrong as wrong:
+        divided = case.part == SINGULAR and isinstance(got, np.ndarray)
+        raise Wrong(str(wrong), mistake="zeros_kept" if divided else "") from None
+    if features.shape == (n,):
+        features = features[:, None]
+    if features.ndim != 2 or len(features) != n or features.shape[1] > m:
+        raise Wrong(f"The result should have shape ({n}, r), r ≤ {m}, but it has {features.shape}.")
+    close(features @ features.T, case.gram, "φφᵀ", tolerance=1e-4)
+
+
+def power(K_mm: Array, exponent: float) -> Any:
+    U, s, _ = np.linalg.svd(K_mm)
+    rank = (s > 1e-10 * s[0]).sum()
+    return U[:, :rank] * s[:rank] ** exponent @ U[:, :rank].T
+
+
+@exercise.right
+def symmetric_root(K_nm: Array, K_mm: Array) -> Any:
+    return K_nm @ power(K_mm, -0.5)
+
+
+@exercise.right
+def cholesky_with_jitter(K_nm: Array, K_mm: Array) -> Any:
+    lower = np.linalg.cholesky(K_mm + 1e-9 * np.eye(len(K_mm)))
+    return np.linalg.solve(lower, K_nm.T).T
+
+
+@exercise.mistake("φφᵀ then holds the inverse of K_mm twice. Each φ should carry half of it.")
+def whole_inverse(K_nm: Array, K_mm: Array) -> Any:
+    return K_nm @ power(K_mm, -1)
+
+
+@exercise.mistake("φφᵀ then has K_mm in the middle, where its inverse should be.")
+def root_not_inverted(K_nm: Array, K_mm: Array) -> Any:
+    return K_nm @ power(K_mm, 0.5)
+
+
+@exercise.mistake("Those are plain similarities. Landmarks that overlap get counted twice.")
+def not_whitened(K_nm: Array, K_mm: Array) -> Any:
+    return K_nm
+
+
+@exercise.mistake("That is the approximate Gram matrix. Return the features that produce it.")
+def gram_returned(K_nm: Array, K_mm: Array) -> Any:
+    return K_nm @ power(K_mm, -1) @ K_nm.T
+
+
+@exercise.mistake("eigh returns its eigenvectors as columns. You have used the rows.")
+def rows_for_columns(K_nm: Array, K_mm: Array) -> Any:
+    s, U = np.linalg.eigh(K_mm)
+    return K_nm @ U[s > 1e-10].T / s[s > 1e-10] ** 0.5
+
+
+@exercise.mistake("An eigenvalue is 0, or just below it by rounding. Leave such directions out.")
+def zeros_kept(K_nm: Array, K_mm: Array) -> Any:
+    s, U = np.linalg.eigh(K_mm)
+    return K_nm @ U / s**0.5

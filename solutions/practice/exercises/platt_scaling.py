@@ -1,0 +1,120 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng
+from autograder.kit.compare import Wrong, number, unpack, within
+
+from ._drawing import labels
+
+exercise = Exercise(reference.platt_scaling, points=3, seconds=10)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    yield posed(np.array([1.0, 1, 1, -1]), np.array([1.0, 1, 1, -1]), public=True)
+    for n in (7, 8, 10, 12, 16, 24, 40):
+        while True:
+            y = labels(rng, n)
+            scores = (y + rng.normal(rng.choice([-0.7, 0.7]), 1, n)).round(2)
+            if abs(scores).max() <= 4 and -2 < reference.platt_scaling(scores, y)[0] < -0.4:
+                break
+        yield posed(scores, y, public=n in (7, 16))
+
+
+def posed(scores: Array, y: Array, public: bool) -> Case:
+    nearby = {f.__name__: f(scores, y) for f in (counts_swapped, one_count_for_both, no_offset)}
+    return Case(scores, y, public=public, facts={"targets": smoothed(y), "nearby": nearby})
+
+
+@exercise.judge
+def least_log_loss(got: Any, case: Frozen) -> None:
+    first, second = unpack(got, "A", "B")
+    A, B = number(first, "A"), number(second, "B")
+    if not within(extra := excess(A, B, case), 1e-3):
+        raise Wrong(
+            f"With A = {A:.4g} and B = {B:.4g}, the mean log-loss is {extra:.3g} above its least "
+            "value. 0.001 is allowed.",
+            form=[A, B],
+            mistake=symptom(A, B, case),
+        )
+
+
+def excess(A: float, B: float, case: Frozen) -> float:
+    yours, best = A * case.scores + B, case.want[0] * case.scores + case.want[1]
+    change = np.logaddexp(0, -yours) - np.logaddexp(0, -best) + case.targets * (yours - best)
+    return float(change.mean())
+
+
+def symptom(A: float, B: float, case: Frozen) -> str:
+    if excess(-A, -B, case) < 1e-3:
+        return "signs_reversed"
+    if excess(B, A, case) < 1e-3:
+        return "pair_swapped"
+    for name, other in case.nearby.items():
+        if abs(np.subtract([A, B], other)).max() < 0.02:
+            return str(name)
+    return "hard_labels" if 1.5 * case.want[0] > A else ""
+
+
+def smoothed(y: Array) -> Array:
+    same = (y[:, None] == y).sum(axis=1)
+    return np.asarray(0.5 + y * same / (2 * same + 4))
+
+
+def fitted(columns: list[Array], targets: Array) -> Any:
+    F, theta = np.array(columns), np.zeros(len(columns))
+    for _ in range(12):
+        p = 0.5 - np.tanh(theta @ F / 2) / 2
+        theta -= np.linalg.solve(F * (p - p * p) @ F.T + 1e-9 * np.eye(len(F)), F @ (targets - p))
+    return theta
+
+
+@exercise.right
+def by_newton(scores: Array, y: Array) -> Any:
+    return fitted([scores, y * y], smoothed(y))
+
+
+@exercise.right
+def by_gradient_descent(scores: Array, y: Array) -> tuple[float, float]:
+    A, B, t = 0.0, 0.0, smoothed(y)
+    for _ in range(200):
+        miss = (t - 1 / (1 + np.exp(A * scores + B))) / len(y)
+        A, B = A - 0.5 * miss @ scores, B - 0.5 * miss.sum()
+    return A, B
+
+
+@exercise.mistake(
+    "Your curve is much steeper than the best one, as happens when it is fitted to the labels. "
+    "Platt's targets stop short of 0 and 1."
+)
+def hard_labels(scores: Array, y: Array) -> Any:
+    return fitted([scores, y * y], (y + 1) / 2)
+
+
+@exercise.mistake("You fitted 1/(1 + exp(-(A·f + B))). Platt's form has no minus sign.")
+def signs_reversed(scores: Array, y: Array) -> Any:
+    return -by_newton(scores, y)
+
+
+@exercise.mistake("The numbers are right but the order is not. A, the slope, comes first.")
+def pair_swapped(scores: Array, y: Array) -> Any:
+    return by_newton(scores, y)[::-1]
+
+
+@exercise.mistake("Each class's target comes from the size of that class, not of the other.")
+def counts_swapped(scores: Array, y: Array) -> Any:
+    other = (y[:, None] != y).sum(axis=1)
+    return fitted([scores, y * y], 0.5 + y * other / (2 * other + 4))
+
+
+@exercise.mistake("Your targets use the number of all points. Count each class separately.")
+def one_count_for_both(scores: Array, y: Array) -> Any:
+    return fitted([scores, y * y], 0.5 + y * len(y) / (2 * len(y) + 4))
+
+
+@exercise.mistake("B never moves from 0. A score of 0 need not mean even odds, so fit B as well.")
+def no_offset(scores: Array, y: Array) -> Any:
+    return fitted([scores], smoothed(y))[0], 0.0

@@ -1,0 +1,121 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng
+from autograder.kit.compare import Wrong, array, within
+
+exercise = Exercise(reference.random_fourier_features, points=3, seconds=5, keep_result=False)
+MANY = 20_000
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    yield repeatable(np.array([[1.0, 2], [0, -1]]), 2.0, 6, 0, public=True)
+    yield repeatable(rng.normal(size=(5, 3)), 0.3, 10, int(rng.integers(1, 10**6)), public=False)
+    for d, gamma in ((4, 8.0), (3, rng.uniform(0.02, 0.06)), (2, rng.uniform(5, 12))):
+        # In kernel widths: a point near 0 exposes bad phases, and the others a wrong spread.
+        steps = rng.uniform(0.1, 1, (4, d))
+        steps *= np.array([[0.45], [1.18], [0.6], [2.2]]) / np.linalg.norm(steps, axis=1)[:, None]
+        steps[1:] += steps[0]
+        points, seed = steps / np.sqrt(gamma), int(rng.integers(10**6))
+        yield Case(
+            *(points[:2], gamma, MANY, seed),
+            again=[(points[2:], gamma, MANY, seed)],
+            facts={"kernel": reference.rbf_kernel(points, points, gamma)},
+            public=d == 4,
+            note="X is points 0 and 1; a second call, with the same seed, maps points 2 and 3",
+        )
+
+
+def repeatable(X: Array, gamma: float, n_features: int, seed: int, public: bool) -> Case:
+    again = [(X[1:], gamma, n_features, seed), (X, gamma, n_features, seed + 1)]
+    note = "called again without the first row, and then with the next seed"
+    return Case(X, gamma, n_features, seed, again=again, public=public, note=note)
+
+
+@exercise.judge
+def approximates_the_kernel(got: Any, case: Frozen) -> None:
+    maps = [array(g, (len(c[0]), case.n_features)) for g, c in zip(got, case.calls, strict=True)]
+    if case.n_features == MANY:
+        stacked = np.vstack(maps)
+        return require_close(stacked @ stacked.T, case.kernel)
+    if not within(abs(maps[0][1:] - maps[1]), 1e-5):
+        message = "With the same seed, the same point got other features in a second call."
+        raise Wrong(message, mistake="seed_unused")
+    if (maps[0] == maps[2]).all():
+        message = "Another seed gave the very same features."
+        raise Wrong(message, mistake="seed_fixed" if np.ptp(maps[0]) else "")
+    return None
+
+
+def require_close(gram: Array, kernel: Array) -> None:
+    # Noise is at most 0.007, and halving gamma moves an entry by 0.25. Both are far from 0.12 in
+    # deviations but not by the audit's factor of 3, so the audit is given the squares.
+    if within((error := abs(gram - kernel)) ** 2, 0.12**2):
+        return
+    lengths, mistake = np.diag(gram), "wrong_spread"
+    if np.ptp(lengths) > 0.1 * lengths.mean():
+        mistake = "no_phase"
+    elif abs(lengths.mean() - 1) > 0.06:
+        mistake = "wrong_length"
+    i, j = np.unravel_index(error.argmax(), error.shape)
+    message = (
+        f"φ(point {i})·φ(point {j}) is {gram[i, j]:.4g}, but the kernel is {kernel[i, j]:.4g}. "
+        "They may differ by 0.12."
+    )
+    raise Wrong(message, form=gram, mistake=mistake)
+
+
+def waves(X: Array, spread: float, count: int, seed: int | None, turn: float = 2 * np.pi) -> Any:
+    rng = np.random.default_rng(seed)
+    angles = X @ rng.normal(scale=spread, size=(X.shape[1], count))
+    return np.cos(angles + rng.uniform(0, turn, count)) * (2 / count) ** 0.5
+
+
+@exercise.right
+def cosines_with_phases(X: Array, gamma: float, n_features: int, seed: int) -> Any:
+    return waves(X, (2 * gamma) ** 0.5, n_features, seed)
+
+
+@exercise.right
+def pairs_from_the_global_state(X: Array, gamma: float, n_features: int, seed: int) -> Any:
+    np.random.seed(seed)
+    turns = np.exp(1j * (2 * gamma) ** 0.5 * X @ np.random.randn(n_features // 2, X.shape[1]).T)
+    return np.c_[turns.imag, turns.real] * (2 / n_features) ** 0.5
+
+
+@exercise.mistake(
+    "Training and test points must go through one map. Draw everything from a generator made "
+    "from `seed`, and let no draw depend on the number of rows."
+)
+def seed_unused(X: Array, gamma: float, n_features: int, seed: int) -> Any:
+    return waves(X, (2 * gamma) ** 0.5, n_features, None)
+
+
+@exercise.mistake("Your generator always starts from the same number. Start it from `seed`.")
+def seed_fixed(X: Array, gamma: float, n_features: int, seed: int) -> Any:
+    return waves(X, (2 * gamma) ** 0.5, n_features, 42)
+
+
+@exercise.mistake(
+    "The lengths are right, but similarity fades at the wrong rate. Frequencies are normal with "
+    "variance 2·gamma. Does your generator take a variance or a standard deviation?"
+)
+def wrong_spread(X: Array, gamma: float, n_features: int, seed: int) -> Any:
+    return waves(X, gamma**0.5, n_features, seed)
+
+
+@exercise.mistake("φ(x)·φ(x) should be near k(x, x) = 1. What is the factor in front of the waves?")
+def wrong_length(X: Array, gamma: float, n_features: int, seed: int) -> Any:
+    return waves(X, (2 * gamma) ** 0.5, n_features, seed) / 2**0.5
+
+
+@exercise.mistake(
+    "φ(x)·φ(x) changes with x. Each cosine needs either the sine of the same frequency beside it, "
+    "or a phase that is uniform over a whole turn."
+)
+def no_phase(X: Array, gamma: float, n_features: int, seed: int) -> Any:
+    return waves(X, (2 * gamma) ** 0.5, n_features, seed, turn=0)
