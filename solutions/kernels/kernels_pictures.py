@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 from sklearn.metrics import pairwise_distances, pairwise_kernels
 from sklearn.svm import SVC
 
-from autograder.kit import datasets, plots
-from autograder.kit.plain import Array
+from autograder.kit import datasets, plots, proof
+from autograder.kit.plain import Array, plain
 from autograder.kit.plots import picture
 
 Function = Callable[..., Any]
@@ -124,10 +124,12 @@ def spectra(is_psd: Function) -> None:
 
 def typeset(steps: Any) -> None:
     """Show a derivation as a written proof, with the checker's verdict on each step."""
-    from autograder.kit import proof
-
-    if steps is ...:
-        print("This proof is waiting for your steps.")
+    try:
+        steps = plain(steps)
+    except ValueError:
+        steps = None
+    if steps is None:
+        print("This proof is waiting for your list of steps.")
     else:
         display(Markdown(proof.typeset(steps)))
 
@@ -192,7 +194,8 @@ def explorer() -> None:
     image = ipywidgets.Image(format="png", layout={"width": "680px", "max_width": "100%"})
     # One figure with a fixed layout, so that a redraw pays only for what changed.
     with plt.rc_context(plots.STYLE):
-        figure = Figure(figsize=(6.8, 4.6), layout="none")
+        figure = Figure(figsize=(6.8, 4.6))
+        figure.set_layout_engine("none")
         ax = figure.add_axes((0.09, 0.11, 0.66, 0.8))
     ax.set(xlim=(-2.3, 2.3), ylim=(-2.3, 2.3), xticks=[-2, 0, 2], yticks=[-2, 0, 2])
 

@@ -13,7 +13,7 @@ exercise = Exercise(reference.is_psd, points={SIGNS: 1, SYMMETRY: 1, SCALE: 1})
 def with_eigenvalues(rng: Rng, *values: float) -> Array:
     basis = np.linalg.qr(rng.normal(size=(len(values), len(values))))[0]
     K = basis * values @ basis.T
-    return np.asarray(K + K.T) / 2
+    return np.asarray((K + K.T) / 2)
 
 
 def shown(K: Any, part: str, note: str) -> Case:
