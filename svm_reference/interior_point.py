@@ -57,7 +57,7 @@ def _polished(Q: Array, A: Array, room: Array, price: Array, nu: Array) -> Array
     """Guess which bounds hold, and solve the stationarity equations for the other entries."""
     at_zero, at_one = room < price * room[0].max()
     free = ~(at_zero | at_one)
-    a = np.where(free, room[0], room[0].round() * at_one)
+    a: Array = np.where(free, room[0], room[0].round() * at_one)
     scale = abs(Q).max() or 1.0
     residual = np.concatenate([(1 - Q @ a - nu @ A)[free] / scale, -A @ a])
     move = np.linalg.lstsq(_bordered(Q[np.ix_(free, free)] / scale, A[:, free]), residual)[0]

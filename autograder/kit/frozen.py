@@ -1,7 +1,7 @@
 """An exercise as a release stores it: data, and the source of its judge."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -66,7 +66,7 @@ class Exercise:
     def from_fields(cls, fields: dict[str, Any]) -> "Exercise":
         cases = [Case(**case) for case in fields["cases"]]
         mistakes = [Mistake(**mistake) for mistake in fields["mistakes"]]
-        return cls(**fields | {"cases": cases, "mistakes": mistakes})
+        return replace(cls(**fields), cases=cases, mistakes=mistakes)
 
 
 @cache

@@ -83,7 +83,7 @@ def try_function(exercise: Exercise, function: Callable[..., Any]) -> Trial:
 
 
 def try_answer(exercise: Exercise, answer: Any) -> Trial:
-    session = Session(Program([], lambda statement: False), ())
+    session = Session(Program(), ())
     session.namespace[exercise.name] = answer
     return try_session(exercise, session)
 

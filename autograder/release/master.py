@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_
 
 from ..errors import UserError
 from ..kit.written import PLACEHOLDER, markers
-from ..sandbox.program import Program, statements_in
+from ..sandbox.program import Program, statements_in, texts_of
 from ..sandbox.session import Session
 from ..stored import Release
 from ..templating import render
@@ -47,8 +47,7 @@ class Notebooks:
 
     def _session(self, notebook: NotebookNode) -> Session:
         cells = [(n, c.source) for n, c in enumerate(notebook.cells, 1) if c.cell_type == "code"]
-        ours = {s.text for cell in self.release.cells for s, _ in statements_in(0, cell)}
-        program = Program(cells, lambda statement: statement.text in ours)
+        program = Program(cells, texts_of(self.release.cells))
         session = Session(program, self.release.settings.libraries)
         for i in program.needed([exercise.name for exercise in self.release.exercises]):
             session.run(i)
@@ -130,9 +129,9 @@ def _without(left_out: set[str], cells: list[NotebookNode]) -> list[NotebookNode
         needs = {name for names in NEEDS.findall(cell.source) for name in names.split()}
         binds: set[str] = set()
         if cell.cell_type == "code" and "SOLUTION" not in cell.source:
-            for statement, defined in statements_in(0, cell.source):
+            for statement in statements_in(cell.source):
                 needs |= statement.names.uses - binds if statement.names else set()
-                binds |= defined
+                binds |= statement.binds
         if needs & gone:
             gone |= binds
         else:

@@ -46,7 +46,7 @@ def _collect(function: Callable[..., Any], name: str, pieces: dict[str, str]) ->
     node = definition(function)
     own_name, node.name = node.name, name
     pieces[name] = ""
-    scope = function.__globals__ | inspect.getclosurevars(function).nonlocals
+    scope = function.__globals__ | dict(inspect.getclosurevars(function).nonlocals)
     for used in sorted(names_in(node, "").uses & scope.keys()):
         value = scope[used]
         if used in pieces:

@@ -6,9 +6,10 @@ Nothing here runs student code.
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property, lru_cache
+from hashlib import sha1
 
 from .names import DEFINITIONS, IMPORTS, Names, names_in
 from .statements import PARSE_ERRORS, Broken, split
@@ -24,75 +25,81 @@ MAY_DEFINE = re.compile(r"(?:\b(?:def|class|import|as)\s+(\w+)|^(\w+)[ \t]*=)", 
 
 @dataclass
 class Statement:
-    cell: int
+    cell: str  # a file name made from the cell's source, so that parsing can be cached
+    lines: list[str]  # of the whole cell
     line: int
-    source: str
-    node: ast.stmt | None
-    names: Names | None  # None if it is not Python
+    binds: set[str]  # if it is not Python, the names that it seems meant to define
+    span: range
+    node: ast.stmt | None = None
+    names: Names | None = None
     error: str = ""
 
-    @property
-    def place(self) -> str:
-        text = self.source.split("\n")[self.line - 1].strip()
-        return f"Cell {self.cell}, line {self.line}: {text:.200}"
-
-    @property
+    @cached_property
     def text(self) -> str:
-        """Its own lines, with white space that an export may change left out."""
-        end = self.node.end_lineno if self.node else self.line
-        return "".join("".join(self.source.split("\n")[self.line - 1 : end]).split())
+        """Its own lines, without the white space that an export may change."""
+        return "".join("".join(self.lines[self.span.start - 1 : self.span.stop - 1]).split())
 
 
-@cache
-def statements_in(cell: int, source: str) -> list[tuple[Statement, set[str]]]:
-    """Each statement, with the names that it defines or, if it is broken, seems meant to."""
+@lru_cache(4096)
+def statements_in(source: str) -> list[Statement]:
+    cell, lines = f"<cell {sha1(source.encode()).hexdigest()}>", source.split("\n")
     found = []
     for piece in split(source):
         if isinstance(piece, ast.stmt):
+            span = range(piece.lineno, (piece.end_lineno or piece.lineno) + 1)
             try:
-                names = names_in(piece, f"<cell {cell}>")
-                found.append((Statement(cell, piece.lineno, source, piece, names), names.binds))
+                names = names_in(piece, cell)
+                found.append(Statement(cell, lines, piece.lineno, names.binds, span, piece, names))
                 continue
             except PARSE_ERRORS as error:  # such as `return` outside a function
-                text = "\n".join(source.split("\n")[piece.lineno - 1 : piece.end_lineno])
-                line = getattr(error, "lineno", None) or piece.lineno
-                piece = Broken(text, line, f"SyntaxError: {getattr(error, 'msg', error)}")
-        meant = {a or b for a, b in MAY_DEFINE.findall(piece.source)}
-        found.append((Statement(cell, piece.line, source, None, None, piece.message), meant))
+                piece = Broken.by(error, span)
+        text = "\n".join(lines[piece.span.start - 1 : piece.span.stop - 1])
+        meant = {a or b for a, b in MAY_DEFINE.findall(text)}
+        found.append(Statement(cell, lines, piece.line, meant, piece.span, error=piece.message))
     return found
 
 
+def texts_of(cells: Iterable[str]) -> set[str]:
+    return {statement.text for cell in cells for statement in statements_in(cell)}
+
+
 class Program:
-    def __init__(self, cells: Iterable[tuple[int, str]], is_ours: Callable[[Statement], bool]):
-        """`cells` are numbered sources. `is_ours` knows the release's own unedited statements."""
+    def __init__(self, cells: Iterable[tuple[int, str]] = (), released: Collection[str] = ()):
+        """`cells` are numbered sources. `released` has the texts of the release's statements."""
         self.statements: list[Statement] = []
         self.names: list[Names] = []
-        self.broken: list[tuple[Statement, set[str]]] = []
+        self.broken: list[Statement] = []
+        self.numbers: dict[str, int] = {}
         self.ours: set[int] = set()
         self.binders: dict[str, list[int]] = defaultdict(list)
         students: set[str] = set()
-        for cell, source in cells:
-            for statement, binds in statements_in(cell, source):
+        for number, source in cells:
+            for statement in statements_in(source):
+                self.numbers[statement.cell] = number
                 if statement.names is None:
-                    self.broken.append((statement, binds))
+                    self.broken.append(statement)
                     continue
-                if statement.names.stub or is_ours(statement):
-                    if binds & students and not isinstance(statement.node, IMPORTS):
+                if statement.names.stub or statement.text in released:
+                    if statement.binds & students and not isinstance(statement.node, IMPORTS):
                         continue  # it would undo the student's work
                     self.ours.add(len(self.statements))
                 else:
-                    students |= binds
-                for name in binds:
+                    students |= statement.binds
+                for name in statement.binds:
                     self.binders[name].append(len(self.statements))
                 self.statements.append(statement)
                 self.names.append(statement.names)
 
-    def behind(self, names: Iterable[str]) -> set[int]:
+    def place(self, statement: Statement) -> str:
+        text = "".join(statement.lines[statement.line - 1 : statement.line]).strip()
+        return f"Cell {self.numbers[statement.cell]}, line {statement.line}: {text:.200}"
+
+    def behind(self, names: Iterable[str], *, last_only: bool = False) -> set[int]:
         """The statements that define these names, what those use, and so on."""
         found: set[int] = set()
         waiting = list(names)
         while waiting:
-            for i in self.binders.get(waiting.pop(), ()):
+            for i in self.binders.get(waiting.pop(), [])[-1 if last_only else 0 :]:
                 if i not in found:
                     found.add(i)
                     waiting += self.names[i].uses
@@ -123,7 +130,7 @@ class Program:
 
     def variables(self, answer: str) -> set[str]:
         """The notebook's variables that an answer's functions read."""
-        functions = self._with_functions(self.binders.get(answer, [])[-1:])
+        functions = self.with_functions(self.binders.get(answer, [])[-1:])
         return {
             name
             for i in functions
@@ -133,7 +140,7 @@ class Program:
             if not self.names[j].imports and not isinstance(self.statements[j].node, DEFINITIONS)
         }
 
-    def _with_functions(self, start: Iterable[int]) -> set[int]:
+    def with_functions(self, start: Iterable[int]) -> set[int]:
         """These statements and the notebook's functions that they may call."""
         found, waiting = set(start), list(start)
         while waiting:
@@ -146,12 +153,12 @@ class Program:
 
     def _effects(self, i: int) -> tuple[set[str], set[str], bool]:
         """What running it may read and change, and whether it may change a library or a file."""
-        run = [self.names[j] for j in self._with_functions([i])]
+        run = [self.names[j] for j in self.with_functions([i])]
         uses = {name for names in run for name in names.uses}
         stores = {name for names in run for name in names.stores}
         touched = stores.union(*(names.commands for names in run))
         writes_file = "get_ipython" in uses and bool(
-            re.match(r"\s*%%(writefile|file)\b", self.statements[i].source)
+            re.match(r"%%(writefile|file)", self.statements[i].text)
         )
         reaches_out = (
             writes_file or bool(uses & REACHING_OUT) or any(map(self._in_library, touched))

@@ -46,10 +46,9 @@ class Session(Answers):
             "quit": sys.exit,
         }
         for statement in program.statements:
-            lines = statement.source.split("\n")
-            linecache.cache[f"<cell {statement.cell}>"] = (0, None, lines, "")
-        for statement, meant in program.broken:
-            self.failed(statement, meant, f"{statement.place}\n{statement.error}")
+            linecache.cache[statement.cell] = (0, None, statement.lines, "")
+        for statement in program.broken:
+            self.failed(statement, f"{program.place(statement)}\n{statement.error}")
 
     def run(self, i: int) -> None:
         statement, names = self.program.statements[i], self.program.names[i]
@@ -59,11 +58,11 @@ class Session(Answers):
             with redirect_stdout(Printed()), redirect_stderr(Printed()):
                 exec(names.code, self.namespace)
         except BaseException as error:
-            self.failed(statement, names.binds, self.explain(error))
+            self.failed(statement, self.explain(error))
 
-    def failed(self, statement: Statement, names: Collection[str], why: str) -> None:
+    def failed(self, statement: Statement, why: str) -> None:
         self.problems.append(why)
-        for name in names:
+        for name in statement.binds:
             self.causes[name] = why
 
     def permits(self, module: str) -> bool:
@@ -87,7 +86,7 @@ class Session(Answers):
         return f"{name} is not defined anywhere in the notebook's code."
 
     def place(self, filename: str, line: int) -> str:
-        return f"{filename.strip('<>').capitalize()}, line {line}"
+        return f"Cell {self.program.numbers.get(filename, '?')}, line {line}"
 
     def explain(self, error: BaseException) -> str:
         self.out_of_memory |= isinstance(error, MemoryError)

@@ -1,6 +1,7 @@
 """Split a cell into top-level statements, keeping the good ones of a cell that does not parse."""
 
 import ast
+import copy
 import re
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,9 +19,14 @@ PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 class Broken:
     """Lines that are not Python."""
 
-    source: str
+    span: range
     line: int
     message: str
+
+    @classmethod
+    def by(cls, error: Exception, span: range) -> "Broken":
+        line = min(getattr(error, "lineno", None) or span[0], span[-1])
+        return cls(span, line, f"{type(error).__name__}: {getattr(error, 'msg', error)}")
 
 
 def split(source: str) -> list[ast.stmt | Broken]:
@@ -73,10 +79,8 @@ def _next_statement(lines: list[str], edges: list[int]) -> tuple[int, list[ast.s
         try:
             return taken, _single_imports(_parse_ipython(source, edges[0]))
         except PARSE_ERRORS as error:
-            line = min(getattr(error, "lineno", None) or edges[0] + 1, end)
-            message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-            errors.append(Broken(source, line, message))
-            if not any(sign in message for sign in UNFINISHED):
+            errors.append(Broken.by(error, range(edges[0] + 1, end + 1)))
+            if not any(sign in errors[-1].message for sign in UNFINISHED):
                 break
     return 1, [errors[0]]
 
@@ -86,7 +90,9 @@ def _single_imports(statements: list[ast.stmt]) -> list[ast.stmt | Broken]:
     found: list[ast.stmt | Broken] = []
     for node in statements:
         if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
-            found += [type(node)(**vars(node) | {"names": [alias]}) for alias in node.names]
+            for alias in node.names:
+                found.append(single := copy.copy(node))
+                single.names = [alias]
         else:
             found.append(node)
     return found

@@ -16,5 +16,6 @@ apt-get install -y --no-install-recommends ca-certificates libseccomp2 "$python-
 "/usr/bin/$python" -m venv /opt/svmlab
 /opt/svmlab/bin/pip install --no-cache-dir --prefer-binary -r /autograder/source/requirements.txt
 /opt/svmlab/bin/python -m compileall -q /autograder/source/svmlab
+touch /opt/svmlab/svmlab-owns-this-machine  # permits confinement by user where Landlock is missing
 chmod -R a+rX /opt/svmlab
 chmod 700 /autograder

@@ -1,0 +1,1 @@
+"""From a download to each student's cells. Nothing here runs what a student sent."""
