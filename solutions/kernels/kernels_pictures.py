@@ -25,7 +25,7 @@ DATA = {"rings": datasets.rings, "moons": datasets.moons, "XOR": datasets.xor}
 def _scene(ax: Axes, X: Array, y: Array, f: Function, title: str, steps: int = 60) -> None:
     plots.points(ax, X, y, size=22)
     plots.boundary(ax, f, steps=steps)
-    ax.set_title(title)
+    ax.set_title(title, fontsize=11)
 
 
 @picture
@@ -115,7 +115,7 @@ def spectra(is_psd: Function) -> None:
         values = np.linalg.eigvalsh(K)[::-1]
         ax.axhline(0, color=plots.GREY, linewidth=0.8)
         ax.plot(range(1, 21), values / values[0], "o", markersize=4)
-        ax.set(xlabel="rank", title=f"{name}\nyour is_psd: {bool(is_psd(K))}")
+        ax.set(xlabel="eigenvalues, in order", title=f"{name}\nyour is_psd: {bool(is_psd(K))}")
         ax.text(
             0.97, 0.93, f"least: {values[-1] / values[0]:.1g}", transform=ax.transAxes, ha="right"
         )
@@ -146,8 +146,9 @@ def witness(sigmoid_witness: Function, gamma: float = 2, coef0: float = 0.5) -> 
     ]
     figure, axes = plt.subplots(1, 2, figsize=(8.5, 3.4))
     for ax, matrix, title in zip(axes, (K, terms), titles, strict=True):
-        reach = 1.3 * abs(matrix).max()
-        figure.colorbar(ax.imshow(matrix, cmap=plots.SIDES, vmin=-reach, vmax=reach), ax=ax)
+        reach = abs(matrix).max()
+        image = ax.imshow(matrix, cmap=plots.SIDES, vmin=-reach, vmax=reach, alpha=0.55)
+        figure.colorbar(image, ax=ax)
         ax.set(xlabel="point $j$", ylabel="point $i$", title=title)
         ax.locator_params(integer=True)
         if len(v) <= 6:
@@ -230,7 +231,7 @@ def explorer() -> None:
 @picture
 def leave_one_out() -> None:
     X, y = datasets.moons(50, noise=0.25)
-    gammas, errors, supports = np.geomspace(0.03, 300, 9), [], []
+    gammas, errors, supports = np.geomspace(0.001, 1000, 10), [], []
     for gamma in gammas:
         svm = SVC(gamma=gamma, C=10)
         supports.append(len(svm.fit(X, y).support_))

@@ -57,3 +57,8 @@ def returns_classes(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
 @exercise.mistake("You sum down the columns. Each row of K_new is one new point.")
 def sums_the_wrong_axis(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
     return (alpha * y) @ K_new + b
+
+
+@exercise.mistake("You add up the whole matrix. Sum along each row, for one score a new point.")
+def sums_everything(K_new: Array, alpha: Array, y: Array, b: float) -> float:
+    return float((K_new * alpha * y).sum() + b)

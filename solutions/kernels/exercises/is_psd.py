@@ -123,3 +123,13 @@ def entries_not_negative(K: Array) -> bool:
 @exercise.mistake("The determinant is the product of the eigenvalues, so two negative ones cancel.")
 def determinant_only(K: Array) -> bool:
     return symmetric(K) and bool(np.linalg.det(K) >= 0)
+
+
+@exercise.mistake("Only the zero matrix fails. Do you divide by 0, or use < where ≤ is needed?")
+def rejects_the_zero_matrix(K: Array) -> bool:
+    return bool(K.any()) and symmetric(K) and none_negative(K)
+
+
+@exercise.mistake("Both of your comparisons are exact. Each needs room for rounding.")
+def exact_throughout(K: Array) -> bool:
+    return bool((K == K.T).all() and np.linalg.eigvalsh(K).min() >= 0)

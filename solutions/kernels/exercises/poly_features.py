@@ -127,3 +127,9 @@ def always_quadratic(X: Array, degree: int) -> Array:
 def root_two_everywhere(X: Array, degree: int) -> Array:
     columns, counts = monomials(X, degree)
     return columns * np.sqrt(np.minimum(counts, 2))
+
+
+@exercise.mistake("It works for two input features only. X may have any number.", by_pattern=True)
+def two_inputs_only(X: Array, degree: int) -> Array:
+    a, b = X.T
+    return np.column_stack([np.ones(len(X)), a * a, b * b, np.sqrt(2) * np.array([a, b, a * b]).T])

@@ -54,3 +54,13 @@ def transposed(X: Array, Z: Array, degree: int) -> Array:
 @exercise.mistake("You compare X with itself. Prediction needs two different sets of points.")
 def ignores_z(X: Array, Z: Array, degree: int) -> Array:
     return (1 + X @ X.T) ** degree
+
+
+@exercise.mistake("X @ Z pairs rows with columns, but the points of Z are its rows.")
+def z_not_transposed(X: Array, Z: Array, degree: int) -> Array:
+    return (1 + X @ Z) ** degree
+
+
+@exercise.mistake("You divide x·z by d, as scikit-learn does by default. This kernel does not.")
+def scaled_by_the_dimension(X: Array, Z: Array, degree: int) -> Array:
+    return np.asarray((1 + X @ Z.T / X.shape[1]) ** degree)

@@ -75,3 +75,18 @@ def cross_term_once(X: Array, Z: Array, gamma: float) -> Array:
 @exercise.mistake("Your matrix is transposed. Rows belong to X, and columns to Z.")
 def transposed(X: Array, Z: Array, gamma: float) -> Array:
     return np.exp(-gamma * squared_distances(Z, X))
+
+
+@exercise.mistake("Only the distance is squared. gamma stays outside the square.")
+def gamma_squared(X: Array, Z: Array, gamma: float) -> Array:
+    return np.exp(-(gamma**2) * squared_distances(X, Z))
+
+
+@exercise.mistake("You square the whole exponential. The square belongs on the distance inside it.")
+def square_outside(X: Array, Z: Array, gamma: float) -> Array:
+    return np.exp(-gamma * np.sqrt(squared_distances(X, Z))) ** 2
+
+
+@exercise.mistake("That is one number for the two sets. Each pair of rows needs its own distance.")
+def one_norm_for_everything(X: Array, Z: Array, gamma: float) -> float:
+    return float(np.exp(-gamma * np.linalg.norm(X - Z) ** 2))
