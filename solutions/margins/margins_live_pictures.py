@@ -8,16 +8,16 @@ import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import display
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 from matplotlib.path import Path
-from sklearn.metrics import pairwise_distances_argmin_min
+from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from autograder.kit import datasets, plots
 from autograder.kit.plain import Array
 
+DPI = 100
 # The losses at m = -2, -1.75, ..., 4: a table, since the formulas are yours to code.
 MARGINS = np.linspace(-2, 4, 25)
 LOSSES = {
@@ -47,7 +47,7 @@ def hyperplane() -> None:
     figure = Figure(figsize=(6.8, 4.3))
     ax = figure.subplots()
     plots.points(ax, X, y)
-    ax.axis((-4.5, 6.5, -4.5, 5.5))
+    ax.axis((-4.5, 6.5, -3.8, 6.2))
     (line,) = ax.plot([], [], color=plots.INK, label="your line")
     band = Polygon(np.zeros((4, 2)), color=plots.GREEN, alpha=0.25, lw=0, label="your corridor")
     best = Polygon(_strip(w * widest, (-b - 1) * widest, (1 - b) * widest))
@@ -63,7 +63,7 @@ def hyperplane() -> None:
         normal = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
         ends = _strip(normal, offset, offset)[:2]
         # Measured by brute force, with marks along the line.
-        margin = pairwise_distances_argmin_min(X, np.linspace(*ends, 4000))[1].min()
+        margin = cdist(X, np.linspace(ends[0], ends[1], 4000)).min()
         wrong = Path(_strip(normal, offset, offset + 50)).contains_points(X) != (y > 0)
         line.set_data(*ends.T)
         band.set(xy=_strip(normal, offset - margin, offset + margin), visible=not wrong.any())
@@ -76,7 +76,7 @@ def hyperplane() -> None:
     _explorer(
         figure,
         update,
-        angle=widgets.FloatSlider(75, min=-30, max=110, step=1, description="angle (°)"),
+        angle=widgets.FloatSlider(95, min=-30, max=110, step=1, description="angle (°)"),
         offset=widgets.FloatSlider(0.5, min=-2, max=4, step=0.02, description="offset"),
         reveal=widgets.Checkbox(False, description="show the widest corridor"),
     )
@@ -102,8 +102,9 @@ def losses() -> None:
         cursor.set_xdata([m, m])
         for name, dot in dots.items():
             dot.set_data([m], [LOSSES[name][i]])
-        verdict = "Misclassified" if m < 0 else "Correct" if m > 0 else "On the boundary"
-        return f"{verdict}: " + ", ".join(f"{name} {LOSSES[name][i]:.2f}" for name in LOSSES)
+        charges = ", ".join(f"{name} {LOSSES[name][i]:.2f}" for name in LOSSES)
+        verdict = "an error" if m < 0 else "no error" if m > 0 else "a tie"
+        return f"Losses: {charges}. The 0-1 loss sees {verdict}."
 
     slider = widgets.FloatSlider(0.5, min=-2, max=4, step=0.25, description="margin m")
     _explorer(figure, update, m=slider)
@@ -117,19 +118,19 @@ def _strip(normal: Array, start: float, end: float) -> Array:
 
 def _explorer(figure: Figure, update: Callable[..., str], **controls: Any) -> None:
     """Show the controls and the figure. Moving the same artists is far faster than replotting."""
-    canvas, caption, image = FigureCanvasAgg(figure), widgets.Label(), widgets.Image(format="png")
+    caption, image = widgets.Label(), widgets.Image(format="png")
 
     def redraw(change: object = None) -> None:
         caption.value = update(**{name: control.value for name, control in controls.items()})
         png = BytesIO()
-        with plt.rc_context(plots.STYLE):
-            canvas.print_png(png, pil_kwargs={"compress_level": 1})
+        figure.savefig(png, format="png", dpi=DPI, pil_kwargs={"compress_level": 1})
         image.value = png.getvalue()
 
     redraw()
     redraw()  # the layout of equal axes settles on a second pass
-    figure.set_layout_engine("none")
+    with plt.rc_context({"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)  # keep that layout, so that redraws are quick
     for control in controls.values():
         control.observe(redraw, names="value")
-    image.layout.width = f"{canvas.get_width_height()[0]}px"
+    image.layout.width = f"{figure.get_figwidth() * DPI:.0f}px"
     display(widgets.VBox([*controls.values(), caption, image]))

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from scipy.optimize import LinearConstraint, minimize
-from sklearn.svm import SVC, LinearSVC
+from sklearn.metrics import hinge_loss
+from sklearn.svm import SVC
 
 from autograder.kit import datasets, plots
 from autograder.kit.plain import Array
@@ -17,7 +18,7 @@ from autograder.kit.plain import Array
 Answer = Callable[..., Any]
 APART = datasets.blobs(24, gap=5.5, seed=3)
 OVERLAPPING = datasets.blobs(40, gap=2.6, seed=4)
-VIEW = (-4.5, 6.5, -4.5, 5.5)
+VIEW = (-4.5, 6.5, -3.8, 6.2)
 
 
 @plots.picture
@@ -91,14 +92,14 @@ def slacks(optimal_slack: Answer) -> None:
 @plots.picture
 def prices(primal_objective: Answer) -> None:
     X, y = _with_stray()
-    planes = {C: _fitted(X, y, C) for C in (0.01, 0.3, 100.0)}
+    planes = {C: _fitted(X, y, C) for C in (0.01, 0.3, 50.0)}
     costs = {C: [primal_objective(X, y, *plane, C) for plane in planes.values()] for C in planes}
     figure, axes = _panels(3, (10.5, 4))
     for ax, (C, (w, b)) in zip(axes, planes.items(), strict=True):
         _scene(ax, X, y, f"C = {C:g}: corridor {2 / np.hypot(*w):.2f} wide")
         _corridor(ax, w, b)
         left, middle, right = costs[C]
-        bill = f"At C = {C:g}, the planes cost\n{left:.3g}, {middle:.3g} and {right:.3g}"
+        bill = f"At C = {C:g}, the planes cost\n{left:.2f}, {middle:.2f} and {right:.2f}"
         ax.set_xlabel(f"$x_1$\n{bill}")
     _legend(figure)
 
@@ -106,24 +107,23 @@ def prices(primal_objective: Answer) -> None:
 @plots.picture
 def easy_points(margin_losses: Answer) -> None:
     X, y = APART
-    far = np.random.default_rng(0).normal([19, -1], 0.9, (12, 2))
+    far = np.random.default_rng(0).normal([19, -3], 0.9, (12, 2))
     more = np.vstack([X, far]), np.append(y, np.ones(len(far)))
 
     def fit(loss: str, X: Array, y: Array) -> tuple[Array, float]:
         def cost(u: Array) -> Any:
             return u[:2] @ u[:2] + np.sum(margin_losses(y * (X @ u[:2] + u[2]))[loss])
 
-        settings = {"xatol": 1e-5, "fatol": 1e-8}
-        u = minimize(cost, [0.5, 0.4, -0.7], method="Nelder-Mead", options=settings).x
+        u = _lowest(cost, [0.5, 0.4, -0.7])
         return u[:2], u[2]
 
     fits = {name: (fit(name, X, y), fit(name, *more)) for name in ("hinge", "logistic", "squared")}
-    figure, axes = _panels(3, (11, 2.9))
+    figure, axes = _panels(3, (11, 2.6))
     for ax, (name, (before, after)) in zip(axes, fits.items(), strict=True):
         _scene(ax, *more, f"{name} loss", size=20)
         ax.axis((-5, 22, -8, 9))
-        _line(ax, *before, color=plots.SKY, linewidth=4, label="fitted without them")
-        _line(ax, *after, label="fitted with them")
+        _line(ax, *before, color=plots.SKY, linewidth=4, label="without the far group")
+        _line(ax, *after, label="with the far group")
     _legend(figure)
 
 
@@ -153,9 +153,7 @@ def pegasos_runs(pegasos: Answer) -> None:
     visits = np.geomspace(10, 10_000, 19).astype(int)
     orders = np.random.default_rng(0).integers(len(y), size=(3, visits[-1]))
     runs = np.array([[pegasos(X, y, lam, order[:t]) for t in visits] for order in orders])
-    # A mean of hinges with a penalty of lam / 2, in scikit-learn's terms.
-    exact = LinearSVC(loss="hinge", fit_intercept=False, tol=1e-8, max_iter=10**6, random_state=0)
-    best = exact.set_params(C=1 / lam / len(y)).fit(X, y).coef_[0]
+    best = _lowest(lambda w: lam * w @ w / 2 + hinge_loss(y, X @ w), [1, 1])
     figure, (left, right) = _panels(2, (10.5, 3.8))
     for number, (run, marker) in enumerate(zip(runs, "os^", strict=True), 1):
         style: Any = {"marker": marker, "markersize": 3.5, "linewidth": 0.9}
@@ -169,12 +167,18 @@ def pegasos_runs(pegasos: Answer) -> None:
 
 def _with_stray() -> tuple[Array, Array]:
     X, y = APART
-    return np.vstack([X, [0.4, -1.2]]), np.append(y, 1)
+    return np.vstack([X, [0.8, -0.1]]), np.append(y, 1)
 
 
 def _fitted(X: Array, y: Array, C: float) -> tuple[Array, float]:
     model = SVC(kernel="linear", C=C, tol=1e-8).fit(X, y)
     return model.coef_[0], float(model.intercept_[0])
+
+
+def _lowest(cost: Callable[[Array], Any], start: list[float]) -> Array:
+    """A minimiser that needs no derivatives, for two or three unknowns."""
+    settings = {"xatol": 1e-5, "fatol": 1e-8}
+    return np.asarray(minimize(cost, start, method="Nelder-Mead", options=settings).x)
 
 
 def _solved(Q: Array, p: Array, A: Array, c: Array) -> Array:
@@ -206,7 +210,8 @@ def _line(ax: Axes, w: Array, b: float, **style: Any) -> None:
         return  # a zero w has no boundary
     foot = -b * w / (w @ w)
     ends = foot + np.outer([-50, 50], [-w[1], w[0]]) / np.hypot(*w)
-    ax.plot(*ends.T, **{"color": plots.INK, "linewidth": 1.2} | style)
+    plain: Any = {"color": plots.INK, "linewidth": 1.2}
+    ax.plot(*ends.T, **plain | style)
 
 
 def _corridor(ax: Axes, w: Array, b: float) -> None:

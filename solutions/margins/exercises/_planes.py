@@ -18,7 +18,7 @@ def worked_example(b: float = -5, scale: float = 1) -> Scene:
 def labels(rng: Rng, n: int, first: float = 0) -> Array:
     """Both classes, unequally. The first point is in the class `first`, if that is given."""
     y = rng.permutation(np.where(np.arange(n) < max(1, n // 3), 1.0, -1.0))
-    return y * float(y[0] * (first or rng.choice([-1, 1])))
+    return y if y[0] == (first or rng.choice([-1, 1])) else -y
 
 
 def scene(rng: Rng, margins: Sequence[float] | Array, d: int, first: float = 0) -> Scene:
@@ -36,7 +36,7 @@ def scene(rng: Rng, margins: Sequence[float] | Array, d: int, first: float = 0) 
 def mixed_margins(rng: Rng, n: int) -> Array:
     """Misclassified, inside the corridor and beyond it, in turn."""
     low, high = np.resize([[-2.5, -0.3], [0.2, 0.8], [1.3, 4]], (n, 2)).T
-    return rng.uniform(low, high)
+    return rng.uniform(low, high, n)
 
 
 def separated(rng: Rng, n: int, d: int, least: float, first: float = 0) -> Scene:

@@ -79,3 +79,9 @@ def multiplied(X: Array, y: Array, w: Array, b: float) -> Any:
 def only_shrinks(X: Array, y: Array, w: Array, b: float) -> Any:
     least = max(1, np.min(y * (X @ w + b)))
     return w / least, b / least
+
+
+@exercise.mistake("You put the farthest point at y·f(x) = 1. It should be the nearest.")
+def farthest_point(X: Array, y: Array, w: Array, b: float) -> Any:
+    most = np.max(y * (X @ w + b))
+    return w / most, b / most

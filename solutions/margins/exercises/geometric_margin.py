@@ -9,7 +9,7 @@ from autograder.authoring import Array, Case, Exercise, Rng
 from ._planes import mixed_margins, scene, separated, worked_example
 
 SEPARATING, MISCLASSIFIED = "separating planes", "misclassified points"
-exercise = Exercise(reference.geometric_margin, points={SEPARATING: 2, MISCLASSIFIED: 1})
+exercise = Exercise(reference.geometric_margin, points={SEPARATING: 1.5, MISCLASSIFIED: 1.5})
 
 
 @exercise.cases
@@ -76,3 +76,13 @@ def every_point(X: Array, y: Array, w: Array, b: float) -> Any:
 @exercise.mistake("Do not stop at 0: a negative margin says how far the worst point has crossed.")
 def clipped_at_zero(X: Array, y: Array, w: Array, b: float) -> Any:
     return max(0, np.min(y * (X @ w + b)) / np.linalg.norm(w))
+
+
+@exercise.mistake("That is the average point's margin. The corridor stops at the worst point.")
+def averaged(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.mean(y * (X @ w + b)) / np.linalg.norm(w)
+
+
+@exercise.mistake("You find the worst point, and then drop its sign. A negative margin is fine.")
+def sign_dropped(X: Array, y: Array, w: Array, b: float) -> Any:
+    return abs(np.min(y * (X @ w + b))) / np.linalg.norm(w)

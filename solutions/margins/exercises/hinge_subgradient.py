@@ -25,7 +25,7 @@ def exact_scene(rng: Rng, margins: list[float], d: int) -> Scene:
         X[:, 0] += (y * margins - X @ w - b) / w[0]
         kinks = X[np.equal(margins, 1)]
         # Independent edges make the shares unique, so that the judge can solve for them.
-        if len(kinks) < 2 or np.linalg.matrix_rank(kinks) == len(kinks):
+        if len(kinks) < 2 or np.linalg.svd(kinks).S[-1] > 0.1:
             rows = rng.permutation(len(y))
             return X[rows], y[rows], w, b
 
@@ -48,7 +48,8 @@ def cases(rng: Rng) -> Iterator[Case]:
     others = [-1.5, 0.25, 2.5, 63 / 64, 65 / 64, -0.25, 4]
     for n, d, C in ((5, 2, 0.25), (3, 4, 2.5), (7, 3, 10.0)):
         yield case_for(exact_scene(rng, others[:n], d), C, public=n == 5)
-    for kinks, n, d, C in ((2, 3, 3, 0.5), (1, 5, 2, 3.0), (3, 7, 4, 0.75), (2, 0, 3, 2.0)):
+    # An odd number of kinks, so that their labels cannot cancel in grad_b.
+    for kinks, n, d, C in ((3, 3, 3, 0.5), (1, 5, 2, 3.0), (3, 7, 4, 0.75), (3, 0, 5, 2.0)):
         yield case_for(exact_scene(rng, [1] * kinks + others[:n], d), C, public=n == 3)
 
 
@@ -130,3 +131,18 @@ def bias_without_price(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
 def kink_counted_for_bias_only(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     margins = y * (X @ w + b)
     return with_shares(X, y, w, C, margins < 1)[0], with_shares(X, y, w, C, margins <= 1)[1]
+
+
+@exercise.mistake("Your result does not depend on C, which multiplies every hinge.")
+def price_ignored(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, 1, y * (X @ w + b) < 1)
+
+
+@exercise.mistake("Whether a point pulls depends on its margin y·f(x), not on its score alone.")
+def tested_without_label(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, C, X @ w + b < 1)
+
+
+@exercise.mistake("The derivative of ‖w‖² is 2w, but the objective has half of that.")
+def half_forgotten(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, 2 * w, C, y * (X @ w + b) < 1)

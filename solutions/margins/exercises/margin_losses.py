@@ -10,7 +10,7 @@ from autograder.kit.compare import close, entries
 from ._planes import mixed_margins
 
 LOSSES, EXTREME = ("hinge", "logistic", "squared", "zero_one"), "logistic at ±1000"
-exercise = Exercise(reference.margin_losses, points=dict.fromkeys((*LOSSES, EXTREME), 0.5))
+exercise = Exercise(reference.margin_losses, points=dict.fromkeys(LOSSES, 0.5) | {EXTREME: 1})
 
 
 @exercise.cases
@@ -69,9 +69,9 @@ def overflow(m: Array) -> Any:
     return losses(m, logistic=np.log2(1 + np.exp(-m)))
 
 
-@exercise.mistake("Clipping m stops the overflow, but also the loss, which should keep growing.",
+@exercise.mistake("Only huge margins go wrong. Avoid exp(1000), but do not cap the loss.",
                   by_pattern=True)  # fmt: skip
-def margins_clipped(m: Array) -> Any:
+def capped(m: Array) -> Any:
     return losses(m, logistic=np.log2(1 + np.exp(-m.clip(-500, 500))))
 
 
@@ -98,3 +98,8 @@ def counts_successes(m: Array) -> Any:
 @exercise.mistake("That is the perceptron's loss, which bends at 0. Where does the hinge bend?")
 def hinge_at_zero(m: Array) -> Any:
     return losses(m, hinge=(-m).clip(0))
+
+
+@exercise.mistake("Only the logarithm is in base 2. The exponential is still e to the -m.")
+def both_bases_changed(m: Array) -> Any:
+    return losses(m, logistic=np.logaddexp2(0, -m))

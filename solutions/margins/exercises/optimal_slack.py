@@ -92,3 +92,14 @@ def capped_at_one(X: Array, y: Array, w: Array, b: float) -> Any:
 @exercise.mistake("np.max reduces an array to one number. np.maximum compares entry by entry.")
 def max_for_maximum(X: Array, y: Array, w: Array, b: float) -> Any:
     return np.max(1 - y * (X @ w + b), 0)
+
+
+@exercise.mistake("That is the distance back to the corridor's edge. Slack is in score units.")
+def slack_as_distance(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.maximum(0, 1 - y * (X @ w + b)) / np.linalg.norm(w)
+
+
+@exercise.mistake("A correctly classified point needs slack too, if it is inside the corridor.")
+def errors_only(X: Array, y: Array, w: Array, b: float) -> Any:
+    margins = y * (X @ w + b)
+    return np.where(margins < 0, 1 - margins, 0)

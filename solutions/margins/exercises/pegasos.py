@@ -26,7 +26,7 @@ def is_telling(X: Array, y: Array, lam: float, order: Any) -> bool:
 def cases(rng: Rng) -> Iterator[Case]:
     X, y = np.array([[2.0, 1], [0, 2], [3, 0]]), np.array([1.0, -1, 1])
     yield Case(X, y, 2.0, np.array([2, 0, 1, 0]), public=True, note="the example in the docstring")
-    yield Case(X, y, 4.0, np.array([0, 2, 1, 1, 2]), public=True, note="the second visit is close")
+    yield Case(X, y, 4.0, np.array([0, 2, 1, 1, 2]), public=True, note="visit 2 has margin 1.5")
     for n, d, lam, visits in ((4, 2, 0.3, 9), (5, 3, 1.5, 12), (9, 4, 0.4, 6), (12, 5, 0.1, 40)):
         while True:
             y, order = labels(rng, n), rng.integers(n, size=visits)
@@ -121,3 +121,13 @@ def projected(X: Array, y: Array, lam: float, order: Any) -> Any:
         w = (1 - 1 / t) * w + (y[i] * X[i] @ w < 1) * y[i] * X[i] / (lam * t)
         w /= max(1, np.sqrt(lam * w @ w))
     return w
+
+
+@exercise.mistake("That is w after the first visit. Is your `return` inside the loop?")
+def returns_too_early(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, order[:1])
+
+
+@exercise.mistake("Your steps grow with t. Python reads 1 / lam * t as (1 / lam) * t.")
+def step_grows(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, order, times=1 / np.arange(1, len(order) + 1))

@@ -75,3 +75,13 @@ def not_clipped(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
 @exercise.mistake("That is the squared hinge, a different model. Here slack is paid for linearly.")
 def slack_squared(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     return w @ w / 2 + C * np.sum(slacks(X, y, w, b) ** 2)
+
+
+@exercise.mistake("C is on the wrong term. It is the price of slack.")
+def price_on_the_norm(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return C * (w @ w) / 2 + slacks(X, y, w, b).sum()
+
+
+@exercise.mistake("½‖w‖² is counted once for each point. It belongs outside the sum.")
+def norm_repeated(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return np.sum(w @ w / 2 + C * slacks(X, y, w, b))

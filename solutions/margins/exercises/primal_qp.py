@@ -98,3 +98,21 @@ def no_margin(X: Array, y: Array) -> Any:
 def linear_term_of_the_dual(X: Array, y: Array) -> Any:
     Q, p, A, c = program(X, y)
     return Q, p - 1, A, c
+
+
+@exercise.mistake("The labels are in A already. Every point needs the same least y·f(x).")
+def labels_on_both_sides(X: Array, y: Array) -> Any:
+    Q, p, A, _ = program(X, y)
+    return Q, p, A, y
+
+
+@exercise.mistake("A suits Au ≥ c, but your c suits the form with ≤. Check its sign.")
+def right_side_negated(X: Array, y: Array) -> Any:
+    Q, p, A, c = program(X, y)
+    return Q, p, A, -c
+
+
+@exercise.mistake("u has d + 1 entries. Q needs a row and a column for b, though b is free.")
+def no_room_for_bias(X: Array, y: Array) -> Any:
+    Q, p, A, c = program(X, y)
+    return Q[1:, 1:], p, A, c

@@ -18,8 +18,6 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(X, w, b, public=True, note="the example in the docstring")
     for n, d in ((4, 3), (3, 5), (7, 2), (12, 4)):
         X, _, w, b = scene(rng, mixed_margins(rng, n), d)
-        X[0] = -X[1] - 2.5 * b * w / (w @ w)  # these two are never both on b's side
-        X = X.round(2)
         if n in (4, 7):
             scale = 20 if n == 4 else 0.25
             yield Case(X, w, b, again=[(X, scale * w, scale * b)], public=n == 4,
@@ -88,3 +86,8 @@ def bias_subtracted(X: Array, w: Array, b: float) -> Any:
 @exercise.mistake("‖w‖ is the Euclidean length, not the sum of the entries' sizes.")
 def manhattan_norm(X: Array, w: Array, b: float) -> Any:
     return (X @ w + b) / np.abs(w).sum()
+
+
+@exercise.mistake("Only b is divided by ‖w‖. Check your brackets.")
+def brackets_missing(X: Array, w: Array, b: float) -> Any:
+    return X @ w + b / np.linalg.norm(w)
