@@ -15,7 +15,7 @@ def random_fourier_features(X: Array, gamma: float, n_features: int, seed: int) 
     pairs = n_features // 2
     frequencies = np.random.default_rng(seed).normal(0, np.sqrt(2 * gamma), (X.shape[1], pairs))
     angles = X @ frequencies
-    return np.hstack([np.cos(angles), np.sin(angles)]) / float(np.sqrt(pairs))
+    return np.asarray(np.hstack([np.cos(angles), np.sin(angles)]) / np.sqrt(pairs))
 
 
 @checked

@@ -81,11 +81,10 @@ def _accuracies() -> Array:
 
 def _heat_map(ax: Axes, table: Array, title: str, shift: int = 0) -> None:
     ax.pcolormesh(GAMMA_POWERS + shift, C_POWERS, table, vmin=0.85, vmax=1)
-    for (i, j), share in np.ndenumerate(table):
-        ax.text(
-            GAMMA_POWERS[j] + shift, C_POWERS[i], f"{100 * share:.0f}", ha="center", va="center",
-            fontsize=8, color="white" if share < 0.93 else plots.INK,
-        )  # fmt: skip
+    for height, row in zip(C_POWERS.tolist(), table, strict=True):
+        for across, share in zip((GAMMA_POWERS + shift).tolist(), row, strict=True):
+            ink = "white" if share < 0.93 else plots.INK
+            ax.text(across, height, f"{100 * share:.0f}", ha="center", va="center", color=ink)
     ax.set(xlabel=r"$\log_{10}\gamma$", ylabel=r"$\log_{10} C$", title=title)
     ax.set_xticks(GAMMA_POWERS + shift)
 
@@ -213,7 +212,7 @@ def nystroem_error(nystroem_features: Answer) -> None:
 @plots.picture
 def calibration(platt_scaling: Answer) -> None:
     X_train, X_test, y_train, y_test = biopsies()
-    weak, svm = [1, 4, 8], SVC(C=0.1, gamma=0.05)  # mean texture, smoothness and symmetry
+    weak, svm = [0, 1], SVC(C=0.1, gamma=0.05)  # mean radius and texture
     unseen = cross_val_predict(svm, X_train[:, weak], y_train, method="decision_function")
     A, B = platt_scaling(unseen, y_train)
     scores = svm.fit(X_train[:, weak], y_train).decision_function(X_test[:, weak])
@@ -233,7 +232,7 @@ def calibration(platt_scaling: Answer) -> None:
     left.set(xlabel="score $f(x)$", ylabel="probability of malignant", title="From score to chance")
     right.set(xlabel="mean predicted probability", ylabel="share that was malignant")
     right.set_title("Calibration: the test rows in six equal groups")
-    left.legend(loc="upper left", bbox_to_anchor=(0, 0.95))
+    left.legend(loc="lower right", bbox_to_anchor=(1.02, 0.06))
     right.legend()
 
 

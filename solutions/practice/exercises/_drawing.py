@@ -10,7 +10,8 @@ from autograder.authoring import Array, Rng
 
 def labels(rng: Rng, n: int) -> Array:
     """Both classes, shuffled, with about two of one for each of the other."""
-    return rng.permutation(np.where(np.arange(n) < n // 3, 1.0, -1.0)) * float(rng.choice([-1, 1]))
+    rare = rng.choice([-1.0, 1.0])
+    return np.array([rare if place < n // 3 else -rare for place in rng.permutation(n)])
 
 
 def exposes(

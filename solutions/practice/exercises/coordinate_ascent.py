@@ -6,7 +6,7 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Frozen, Rng, optimum_facts
 from autograder.kit.compare import array
-from autograder.kit.optimum import require_optimal
+from autograder.kit.optimum import require_optimal, shortfall
 
 from ._drawing import labels
 
@@ -52,7 +52,12 @@ def well_conditioned(rng: Rng, kernel: str, n: int) -> tuple[Array, Array, float
         if free.sum() < n / 3 or (alpha == C).sum() < 3 or (alpha == 0).sum() < 2:
             continue
         values = np.linalg.eigvalsh(K[np.ix_(free, free)])
-        if C * np.linalg.norm(K, 2) <= 100 and values[0] >= 0.05:
+        if C * np.linalg.norm(K, 2) > 100 or values[0] < 0.05:
+            continue
+        # The lab promises that 100 sweeps are plenty, and slower methods need room too.
+        early = swept(K * np.outer(y, y), 0, C, sweeps=20), projected_gradient(K, y, C, steps=300)
+        best = reference.dual_objective(alpha, K, y)
+        if all(reference.dual_objective(a, K, y) > 0.9995 * best for a in early):
             return K, y, C
 
 
@@ -68,7 +73,9 @@ def symptom(alpha: Array, case: Frozen) -> str:
             return str(name)
     if alpha.min() < -0.01 * case.C and alpha.max() <= case.C:
         return "no_floor"
-    return "no_ceiling" if alpha.min() >= 0 and alpha.max() > 1.01 * case.C else ""
+    if alpha.min() >= 0 and alpha.max() > 1.01 * case.C:
+        return "no_ceiling"
+    return "steps_go_downhill" if shortfall(alpha, case) > 0.99 * case.optimum else ""
 
 
 def swept(Q: Array, low: float, high: float, sweeps: int = 60) -> Array:
@@ -84,9 +91,9 @@ def in_order(K: Array, y: Array, C: float) -> Array:
 
 
 @exercise.right
-def projected_gradient(K: Array, y: Array, C: float) -> Array:
+def projected_gradient(K: Array, y: Array, C: float, steps: int = 600) -> Array:
     a, rate = np.zeros(len(y)), 1 / np.linalg.norm(K, 2)
-    for _ in range(600):
+    for _ in range(steps):
         a = (a + rate * (1 - y * (K @ (a * y)))).clip(0, C)
     return a
 
@@ -140,10 +147,10 @@ def times_the_labels(K: Array, y: Array, C: float) -> Array:
 
 
 @exercise.mistake(
-    "Your steps overshoot. How far away a parabola's peak is depends on its curvature as well as "
-    "its slope."
+    "Your alpha is no better than all zeros, though a right step never lowers D. Check the step's "
+    "sign, that it allows for the parabola's curvature, and that entries move one at a time."
 )
-def curvature_ignored(K: Array, y: Array, C: float) -> Array:
+def steps_go_downhill(K: Array, y: Array, C: float) -> Array:
     a = np.zeros(len(y))
     for i in list(range(len(y))) * 60:
         a[i] = min(C, max(0, a[i] + 1 - y[i] * (K[i] @ (a * y))))

@@ -31,6 +31,7 @@ def small_residual(got: Any, case: Frozen) -> None:
         raise Wrong(
             f"Entry {i} of (K + lam·I)·alpha is {left[i]:.5g}, but y[{i}] is {case.y[i]:.5g}.",
             form=alpha,
+            mistake="lam_everywhere" if np.allclose((case.K + case.lam) @ alpha, case.y) else "",
         )
 
 
@@ -64,6 +65,16 @@ def rows_as_features(K: Array, y: Array, lam: float) -> Any:
 @exercise.mistake("Those are the fitted values K·alpha. Return the coefficients.")
 def fitted_values(K: Array, y: Array, lam: float) -> Any:
     return K @ by_eigenvectors(K, y, lam)
+
+
+@exercise.mistake("Those are columns scaled by y. `*` works entry by entry; `@` is the product.")
+def entrywise_product(K: Array, y: Array, lam: float) -> Any:
+    return np.linalg.inv(K + lam * np.identity(len(y))) * y
+
+
+@exercise.mistake("That system has the SVM's Q in it. Here y appears only on the right-hand side.")
+def labels_in_the_matrix(K: Array, y: Array, lam: float) -> Any:
+    return by_eigenvectors(K * np.outer(y, y), y, lam)
 
 
 @exercise.mistake("You inverted each entry. A matrix inverse is something else: solve the system.")

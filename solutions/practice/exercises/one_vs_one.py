@@ -19,7 +19,8 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(np.array([[1.0, -2, 3], [-1, 0.5, -2]]), 3, part=TIES, public=True)
     yield Case(np.array([[0.5], [-2], [-0.1]]), 2, public=True)
     always = [sign_reversed, scores_summed, pairs_by_second_class, only_positive_votes]
-    for part, mistakes in ((CLEAR, always), (TIES, [*always, ties_to_highest, ties_by_scores])):
+    on_ties = [*always, ties_to_highest, ties_by_scores, ties_to_first_seen]
+    for part, mistakes in ((CLEAR, always), (TIES, on_ties)):
         for public, n_classes in ((True, 4), (False, 4), (False, 5), (False, 6)):
             while True:
                 args = drawn(rng, n_classes, tied=part == TIES), n_classes
@@ -90,6 +91,12 @@ def ties_to_highest(decisions: Array, n_classes: int) -> Any:
 def ties_by_scores(decisions: Array, n_classes: int) -> Any:
     nudge = decisions / 1000
     return tally((decisions > 0) + nudge, (decisions < 0) - nudge, n_classes).argmax(axis=1)
+
+
+@exercise.mistake("Your ties go to whichever class got a vote first. They should go to the lowest.")
+def ties_to_first_seen(decisions: Array, n_classes: int) -> list[int]:
+    ballots = np.where(decisions > 0, *np.triu_indices(n_classes, 1)).tolist()
+    return [max(cast, key=cast.count) for cast in ballots]
 
 
 @exercise.mistake("Classes are numbered from 0.")

@@ -15,6 +15,8 @@ exercise = Exercise(reference.platt_scaling, points=3, seconds=10)
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
     yield posed(np.array([1.0, 1, 1, -1]), np.array([1.0, 1, 1, -1]), public=True)
+    scores, y = np.array([-2.0, -1, -1, 0.5, 1, 2, 4]), np.array([-1.0, -1, -1, 1, 1, 1, -1])
+    yield posed(scores, y, public=True)  # one confident error, which other losses weigh otherwise
     for n in (7, 8, 10, 12, 16, 24, 40):
         while True:
             y = labels(rng, n)
@@ -56,7 +58,10 @@ def symptom(A: float, B: float, case: Frozen) -> str:
     for name, other in case.nearby.items():
         if abs(np.subtract([A, B], other)).max() < 0.02:
             return str(name)
-    return "hard_labels" if 1.5 * case.want[0] > A else ""
+    if 0.7 * case.want[0] < A <= 0:
+        return "too_flat"
+    separated = (case.scores * case.y > 0).all()
+    return "hard_labels" if separated and 1.5 * case.want[0] > A else ""
 
 
 def smoothed(y: Array) -> Array:
@@ -78,9 +83,9 @@ def by_newton(scores: Array, y: Array) -> Any:
 
 
 @exercise.right
-def by_gradient_descent(scores: Array, y: Array) -> tuple[float, float]:
+def by_gradient_descent(scores: Array, y: Array, steps: int = 200) -> tuple[float, float]:
     A, B, t = 0.0, 0.0, smoothed(y)
-    for _ in range(200):
+    for _ in range(steps):
         miss = (t - 1 / (1 + np.exp(A * scores + B))) / len(y)
         A, B = A - 0.5 * miss @ scores, B - 0.5 * miss.sum()
     return A, B
@@ -92,6 +97,14 @@ def by_gradient_descent(scores: Array, y: Array) -> tuple[float, float]:
 )
 def hard_labels(scores: Array, y: Array) -> Any:
     return fitted([scores, y * y], (y + 1) / 2)
+
+
+@exercise.mistake(
+    "Your curve is much flatter than the best one. Did the descent stop early, or does a library "
+    "add a penalty on A?"
+)
+def too_flat(scores: Array, y: Array) -> tuple[float, float]:
+    return by_gradient_descent(scores, y, steps=2)
 
 
 @exercise.mistake("You fitted 1/(1 + exp(-(A·f + B))). Platt's form has no minus sign.")

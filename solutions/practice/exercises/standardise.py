@@ -72,6 +72,11 @@ def pooled(X_train: Array, X_test: Array) -> Pair:
     return both(X_train, X_test, everything.mean(axis=0), everything.std(axis=0))
 
 
+@exercise.mistake("The test rows come back as they were. They need the training rows' map too.")
+def left_unscaled(X_train: Array, X_test: Array) -> Pair:
+    return each_by_its_own(X_train, X_test)[0], X_test
+
+
 @exercise.mistake("That deviation divides by n - 1, as pandas does. The population's divides by n.")
 def sample_deviation(X_train: Array, X_test: Array) -> Pair:
     return both(X_train, X_test, X_train.mean(axis=0), X_train.std(axis=0, ddof=1))

@@ -9,7 +9,7 @@ from autograder.authoring import Array, Case, Exercise, Frozen, Rng
 from autograder.kit.compare import Wrong, number, unpack, within
 
 exercise = Exercise(reference.tune_rbf, points=3, seconds=30, keep_result=False)
-TRAINING, HELD_OUT = 60, 100
+TRAINING, HELD_OUT = 80, 100
 
 
 @exercise.cases
@@ -29,12 +29,9 @@ def cases(rng: Rng) -> Iterator[Case]:
 def drawn(rng: Rng, shape: str, n: int, turn: float) -> tuple[Array, Array]:
     k = rng.permutation(n)
     y = np.where(k % 2, 1.0, -1.0)
-    if shape == "rings":
-        points = np.where(y > 0, 0.3, 1.4) * np.exp(2j * np.pi * k / n)
-    else:
-        points = 1j**k
-    points = points * np.exp(1j * turn)
-    return np.column_stack([points.real, points.imag]) + rng.normal(0, 0.17, (n, 2)), y
+    centres = {"rings": np.where(y > 0, 0.3, 1.4) * np.exp(2j * np.pi * k / n), "XOR": 1j**k}
+    points = centres[shape] * np.exp(1j * turn)
+    return np.column_stack([points.real, points.imag]) + rng.normal(0, 0.13, (n, 2)), y
 
 
 @exercise.judge
