@@ -39,6 +39,7 @@ def rows(matrix: Any, side: Any, unknowns: int, names: str) -> Array:
     """[matrix | side], one constraint a row. None or an empty matrix means no constraints."""
     matrix_name, side_name = names.split()
     values = numbers([] if matrix is None else matrix, matrix_name)
+    values = values.squeeze() if unknowns > 1 else values  # a lone row may come as a column
     count = len(values) if values.ndim > 1 else values.size // unknowns
     if not values.size:
         return np.empty((0, unknowns + 1))

@@ -1,0 +1,147 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng
+from autograder.kit.compare import Wrong, entries, truth
+
+from ._kkt_points import CLAUSES, candidate
+from ._problems import BY_HAND, LINE_ALPHA, LINE_X, LINE_Y
+
+exercise = Exercise(reference.check_kkt, points=dict.fromkeys(CLAUSES, 1))
+Report = dict[str, Any]
+# For each key, a clause that is easily filed under it but belongs to another.
+FOREIGN = dict(zip(CLAUSES, ("α(y·f - 1 + ξ) > 0", "Σαy > 0", "α > C", "y·f < 1 - ξ"), strict=True))
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    line = LINE_X, LINE_Y, 0.5, np.array([0.5]), -1.5, np.array([0, 1.5, 1, 0, 0]), LINE_ALPHA
+    for key, clauses in CLAUSES.items():
+        yield Case(*line, part=key, public=True, note=f"{BY_HAND}, optimal")
+        for i, clause in enumerate(clauses):
+            # Each clause fails slightly under the default tol, and plainly under a given one.
+            for public in (True, False):
+                error, tol = (2e-4, []) if public == (i % 2 == 0) else (0.03, [1e-4])
+                note = f"{clause}, by {error:g}"
+                yield Case(
+                    *candidate(rng, {clause: error}), *tol, part=key, public=public, note=note
+                )
+        # Every other clause, since the two signs of one error would cancel.
+        slight = clauses[::2] if clauses[2:] else clauses
+        loose = candidate(rng, dict.fromkeys(slight, 1e-3))
+        yield Case(*loose, 0.2, part=key, public=True, note="errors far below a generous tol")
+        for public, error in ((True, 5e-9), (False, 0)):
+            others = candidate(rng, dict.fromkeys(slight, error) | {FOREIGN[key]: 0.03})
+            note = f"{FOREIGN[key]}, which concerns another key; other errors are far below tol"
+            yield Case(*others, part=key, public=public, note=note)
+
+
+@exercise.judge
+def its_own_key(got: Any, case: Frozen) -> None:
+    said = truth(entries(got, case.part)[0], repr(case.part))
+    if said != case.want[case.part]:
+        raise Wrong(f"{case.part!r} is {said}, but it should be {not said}.", form=said)
+
+
+def _errors(X: Array, y: Array, C: float, w: Array, b: float, xi: Array, alpha: Array) -> Report:
+    """By how much each clause fails, entry by entry."""
+    spare = y * (X @ w + b) - 1 + xi
+    return {
+        "primal_feasibility": {"margin": -spare, "xi": -xi},
+        "dual_feasibility": {"lower": -alpha, "upper": alpha - C},
+        "stationarity": {"w": abs(w - (alpha * y) @ X), "balance": abs(alpha @ y)},
+        "complementary_slackness": {"alpha": abs(alpha * spare), "mu": abs((C - alpha) * xi)},
+    }
+
+
+def _report(args: tuple[Any, ...], tol: float = 1e-6, **changes: Any) -> Report:
+    """The right answer, but with these clauses' errors changed. `args` may end with a tol."""
+    tol = args[7] if args[7:] else tol
+    return {
+        key: all(np.max(changes.get(name, error)) <= tol for name, error in clauses.items())
+        for key, clauses in _errors(*args[:7]).items()
+    }
+
+
+@exercise.right
+def with_norms(*args: Any) -> Report:
+    tol = args[7] if args[7:] else 1e-6
+    return {
+        key: np.linalg.norm(np.hstack(list(clauses.values())).clip(0)) < tol
+        for key, clauses in _errors(*args[:7]).items()
+    }
+
+
+@exercise.right
+def with_allclose(
+    X: Array, y: Array, C: float, w: Array, b: float, xi: Array, alpha: Array, tol: float = 1e-6
+) -> Report:
+    reach = y * (X @ w + b) + xi
+    return {
+        "primal_feasibility": min(reach) >= 1 - tol and min(xi) >= -tol,
+        "dual_feasibility": np.allclose(alpha, alpha.clip(0, C), atol=tol),
+        "stationarity": np.allclose([*X.T @ (alpha * y), alpha @ y], [*w, 0], atol=tol),
+        "complementary_slackness": np.allclose(reach[alpha > tol], 1, atol=tol)
+        and np.allclose(xi[alpha < C - tol], 0, atol=tol),
+    }
+
+
+@exercise.mistake("Rounding errors break exact comparisons. Let every clause be off by up to tol.")
+def exact_comparison(*args: Any) -> Report:
+    return _report(args[:7], tol=0)
+
+
+@exercise.mistake("The caller chooses tol. Some comparison of yours uses a fixed number instead.")
+def tol_ignored(*args: Any) -> Report:
+    return _report(args[:7])
+
+
+@exercise.mistake("Primal feasibility has a second clause, about the sign of each slack.")
+def negative_slack_allowed(*args: Any) -> Report:
+    return _report(args, xi=0)
+
+
+@exercise.mistake("With a soft margin, a point may fall short of 1 by as much as its slack.")
+def hard_margin(*args: Any) -> Report:
+    X, y, _, w, b = args[:5]
+    return _report(args, margin=1 - y * (X @ w + b))
+
+
+@exercise.mistake("With a soft margin, alpha has an upper bound too.")
+def no_upper_bound(*args: Any) -> Report:
+    return _report(args, upper=0)
+
+
+@exercise.mistake("In this lab Σαy = 0 belongs under stationarity alone: it is the slope in b.")
+def equality_misfiled(*args: Any) -> Report:
+    return _report(args, lower=np.append(-args[6], abs(args[6] @ args[1])))
+
+
+@exercise.mistake("The Lagrangian must be flat in b as well as in w. What does that say of alpha?")
+def equality_unchecked(*args: Any) -> Report:
+    return _report(args, balance=0)
+
+
+@exercise.mistake("An equality can fail on either side of 0. Compare the size of its error.")
+def signed_balance(*args: Any) -> Report:
+    return _report(args, balance=args[6] @ args[1])
+
+
+@exercise.mistake("A product that should be 0 can also be negative. Compare its size.")
+def signed_product(*args: Any) -> Report:
+    X, y, _, w, b, xi, alpha = args[:7]
+    return _report(args, alpha=alpha * (y * (X @ w + b) - 1 + xi))
+
+
+@exercise.mistake("The constraint ξ ≥ 0 has a price too, C - α, and so a product of its own.")
+def slack_product_unchecked(*args: Any) -> Report:
+    return _report(args, mu=0)
+
+
+@exercise.mistake("alpha prices the constraint y·f ≥ 1 - ξ, so the slack is part of its product.")
+def product_without_slack(*args: Any) -> Report:
+    X, y, _, w, b, _, alpha = args[:7]
+    return _report(args, alpha=abs(alpha * (y * (X @ w + b) - 1)))

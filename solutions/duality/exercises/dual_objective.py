@@ -1,0 +1,77 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng
+from autograder.kit.compare import Wrong, close, number
+
+from ._problems import BY_HAND, LINE_ALPHA, LINE_K, LINE_Y, feasible, penalty, problem
+
+exercise = Exercise(reference.dual_objective, points=2)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    yield Case(LINE_ALPHA, LINE_K, LINE_Y, public=True, note=BY_HAND, facts=_bound(LINE_K, LINE_Y))
+    for n in (6, 7, 8, 11):
+        (K, y), C = problem(rng, n), penalty(rng)
+        yield Case(feasible(rng, y, C), K, y, public=n == 6, facts=_bound(K, y, C))
+
+
+def _bound(K: Array, y: Array, C: float = 0.5) -> dict[str, float]:
+    return {"C": C, "primal": reference.dual_objective(reference.solve_dual(K, y, C), K, y)}
+
+
+@exercise.judge
+def judge(got: Any, case: Frozen) -> None:
+    try:
+        close(got, case.want)
+    except Wrong as wrong:
+        if number(got) <= case.primal:
+            raise
+        raise Wrong(
+            f"{wrong} It breaks weak duality too: with C = {case.C:g} this alpha is feasible, "
+            f"and some classifier has a primal value of {case.primal:.7g}.",
+            form=wrong.form,
+        ) from None
+
+
+@exercise.right
+def with_two_loops(alpha: Array, K: Array, y: Array) -> float:
+    pairs = [(i, j) for i in range(len(y)) for j in range(len(y))]
+    return float(
+        sum(alpha) - sum(alpha[i] * alpha[j] * y[i] * y[j] * K[i, j] for i, j in pairs) / 2
+    )
+
+
+@exercise.right
+def with_columns(alpha: Array, K: Array, y: Array) -> Any:
+    column, signs = alpha[:, None], np.diag(y)
+    return column.sum() - 0.5 * column.T @ signs @ K @ signs @ column
+
+
+@exercise.mistake("That is the form a minimiser wants. The dual value is the one to maximise.")
+def min_form(alpha: Array, K: Array, y: Array) -> float:
+    return float((alpha * y) @ K @ (alpha * y) / 2 - alpha.sum())
+
+
+@exercise.mistake("The quadratic term uses Q, not K. Where did the labels go?")
+def labels_missing(alpha: Array, K: Array, y: Array) -> float:
+    return float(alpha.sum() - alpha @ K @ alpha / 2)
+
+
+@exercise.mistake("Look at the factor in front of the quadratic term.")
+def half_missing(alpha: Array, K: Array, y: Array) -> float:
+    return float(alpha.sum() - (alpha * y) @ K @ (alpha * y))
+
+
+@exercise.mistake("For a flat y, y @ y.T is one number. Q needs a product for each pair of labels.")
+def inner_for_outer(alpha: Array, K: Array, y: Array) -> float:
+    return float(alpha.sum() - alpha @ (K * (y @ y)) @ alpha / 2)
+
+
+@exercise.mistake("The linear term has no labels. With them it is 0 for every feasible alpha.")
+def labels_in_the_sum(alpha: Array, K: Array, y: Array) -> float:
+    return float(alpha @ y - (alpha * y) @ K @ (alpha * y) / 2)

@@ -1,0 +1,89 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Rng
+
+from ._problems import BY_HAND, LINE_ALPHA, LINE_K, LINE_Y, feasible, penalty, problem
+
+exercise = Exercise(reference.duality_gap, points=3)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    yield Case(LINE_ALPHA, -1.5, LINE_K, LINE_Y, 0.5, public=True, note=f"{BY_HAND}, optimal")
+    yield Case(LINE_ALPHA, -2.0, LINE_K, LINE_Y, 0.5, public=True, note=f"{BY_HAND}, a poor b")
+    for n in (6, 7, 9, 12):
+        (K, y), C = problem(rng, n), penalty(rng)
+        b = round(rng.choice([-1, 1]) * rng.uniform(0.4, 1.5), 2)
+        yield Case(feasible(rng, y, C), b, K, y, C, public=n < 8)
+    (K, y), C = problem(rng, 8), penalty(rng)
+    alpha = reference.solve_dual(K, y, C)
+    yield Case(alpha, reference.recover_bias(alpha, K, y, C), K, y, C, note="an optimum")
+
+
+def _terms(alpha: Array, b: float, K: Array, y: Array) -> tuple[float, Array]:
+    """‖w‖², and each point's 1 - y·f."""
+    return float((alpha * y) @ K @ (alpha * y)), 1 - y * (K @ (alpha * y) + b)
+
+
+@exercise.right
+def point_by_point(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    total = 0.0
+    for i in range(len(y)):
+        short = 1 - y[i] * (sum(alpha[j] * y[j] * K[i, j] for j in range(len(y))) + b)
+        total += (C - alpha[i]) * short if short > 0 else -alpha[i] * short
+    return total
+
+
+@exercise.right
+def through_q(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    pull = np.einsum("i,j,ij,j->i", y, y, K, alpha)
+    return float(alpha @ (pull - 1) + C * np.clip(1 - pull - y * b, 0, None).sum())
+
+
+@exercise.mistake("Weak duality says which of the two values is the larger. Subtract the other.")
+def dual_minus_primal(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, b, K, y)
+    return float(alpha.sum() - length - C * short.clip(0).sum())
+
+
+@exercise.mistake("A slack is never negative: a point beyond its margin earns no refund.")
+def negative_slack(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, b, K, y)
+    return float(length + C * short.sum() - alpha.sum())
+
+
+@exercise.mistake("What does one unit of slack cost in the primal?")
+def penalty_missing(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, b, K, y)
+    return float(length + short.clip(0).sum() - alpha.sum())
+
+
+@exercise.mistake("The primal charges for the total slack, not the average.")
+def mean_for_sum(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, b, K, y)
+    return float(length + C * short.clip(0).mean() - alpha.sum())
+
+
+@exercise.mistake("The slacks depend on the whole score, with the b that you were given.")
+def bias_ignored(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, 0, K, y)
+    return float(length + C * short.clip(0).sum() - alpha.sum())
+
+
+@exercise.mistake("Both values hold ½‖w‖², with opposite signs. Subtracting does not cancel it.")
+def halves_cancelled(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    return float(C * _terms(alpha, b, K, y)[1].clip(0).sum() - alpha.sum())
+
+
+@exercise.mistake("That is the hard-margin primal. This one pays for slack as well.")
+def slack_missing(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    return float(_terms(alpha, b, K, y)[0] - alpha.sum())
+
+
+@exercise.mistake("Return the gap itself, not the gap as a fraction of the primal value.")
+def relative_gap(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, b, K, y)
+    return float(1 - (alpha.sum() - length / 2) / (length / 2 + C * short.clip(0).sum()))

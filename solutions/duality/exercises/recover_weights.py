@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Rng
+
+from ._problems import feasible, penalty, points
+
+exercise = Exercise(reference.recover_weights, points=1)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    X, y = np.array([[3.0, 1], [1, 2], [0, -1], [6, 0]]), np.array([1.0, -1, -1, 1])
+    yield Case(np.array([0.75, 0.5, 0.25, 0]), X, y, public=True, note="the docstring's example")
+    for n, d in ((5, 3), (3, 6), (8, 2), (11, 4)):
+        X, y = points(rng, n, d)
+        yield Case(feasible(rng, y, penalty(rng)), X, y, public=n == 5)
+
+
+@exercise.right
+def support_vectors_only(alpha: Array, X: Array, y: Array) -> Any:
+    return sum(alpha[i] * y[i] * X[i] for i in np.flatnonzero(alpha > 1e-8))
+
+
+@exercise.right
+def as_a_column(alpha: Array, X: Array, y: Array) -> Array:
+    return X.T @ (alpha * y).reshape(-1, 1)
+
+
+@exercise.mistake("The two classes should pull w in opposite directions. Where are the labels?")
+def labels_missing(alpha: Array, X: Array, y: Array) -> Array:
+    return alpha @ X
+
+
+@exercise.mistake("Support vectors do not count equally: each is weighted by its alpha.")
+def alpha_only_selects(alpha: Array, X: Array, y: Array) -> Array:
+    return y[alpha > 0] @ X[alpha > 0]
+
+
+@exercise.mistake("w is a sum over the points, not an average.")
+def mean_for_sum(alpha: Array, X: Array, y: Array) -> Array:
+    return (alpha * y) @ X / len(y)
+
+
+@exercise.mistake("w has one entry a feature. Sum over the points, which are the rows of X.")
+def wrong_axis(alpha: Array, X: Array, y: Array) -> Any:
+    return ((alpha * y)[:, None] * X).sum(axis=1)

@@ -1,0 +1,178 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import svm_reference as reference
+from autograder.authoring import Array, Case, Exercise, Frozen, Rng, optimum_facts
+from autograder.kit.compare import Wrong, array
+from autograder.kit.optimum import require_optimal
+
+from ._family import DIMENSIONS, SHAPES, draw
+from ._solvers import by_cvxopt, by_gradient, by_random_pairs, projection, shift_and_clip
+
+exercise = Exercise(
+    reference.solve_dual,
+    points=5,
+    seconds=10,
+    forbids=["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil"],
+    keep_result=False,
+)
+
+
+@exercise.cases
+def cases(rng: Rng) -> Iterator[Case]:
+    for i, kernel in enumerate(DIMENSIONS):
+        for j, shape in enumerate(SHAPES):
+            K, y, C, alpha = draw(rng, kernel, shape)
+            facts = optimum_facts(alpha, K, y) | {"b": reference.recover_bias(alpha, K, y, C)}
+            # Some mistakes solve another problem well, and are known by where they end up.
+            facts["elsewhere"] = {
+                "bias_folded_in": reference.solve_dual_without_intercept(K + 1, y, C),
+                "no_equality": reference.solve_dual_without_intercept(K, y, C),
+                "labels_missing": reference.solve_dual(K * np.outer(y, y), y, C),
+                "half_missing": reference.solve_dual(2 * K, y, C),
+                "kernel_taken_for_data": reference.solve_dual(K @ K, y, C),
+            }
+            note = f"{len(y)} {shape} points, {kernel} kernel"
+            yield Case(K, y, C, public=(i + j) % 2 == 1, facts=facts, note=note)
+
+
+@exercise.judge
+def optimal(got: Any, case: Frozen) -> None:
+    alpha = array(got, case.y.shape, "alpha")
+    try:
+        require_optimal(alpha, case, equality=True)
+    except Wrong as wrong:
+        raise Wrong(str(wrong), mistake=_symptom(alpha, case)) from None
+
+
+def _symptom(alpha: Array, case: Frozen) -> str:
+    small = 1e-3 * case.largest
+    if abs(alpha).max() <= small:
+        return "never_moves"
+    if alpha.min() < -small and (alpha * case.y).min() >= -small:
+        return "times_labels"
+    if not alpha[10:].any():
+        return "n_and_d_swapped"
+    if alpha.min() < -small:
+        return "wrong_clipping_bounds"
+    if alpha.max() > case.C + small:
+        return "no_upper_bound"
+    unbalanced = abs(alpha @ case.y) > small
+    # Distances between the w that two alphas give, since duplicated points can trade their alphas.
+    miss = {k: np.linalg.norm(case.root @ (alpha - a)) for k, a in case.elsewhere.items()}
+    nearest = min(miss, key=miss.__getitem__)
+    if miss[nearest] < 0.1 * np.linalg.norm(case.root @ (alpha - case.centre)):
+        return str(nearest)
+    return "clip_and_shift" if unbalanced else "single_sweep"
+
+
+@exercise.right
+def with_cvxopt(K: Array, y: Array, C: float) -> Array:
+    return by_cvxopt(y[:, None] * K * y, y, C)
+
+
+@exercise.right
+def with_cvxpy(K: Array, y: Array, C: float) -> Any:
+    import cvxpy as cp
+
+    alpha = cp.Variable(len(y))
+    value = cp.sum(alpha) - cp.quad_form(cp.multiply(y, alpha), cp.psd_wrap(K)) / 2
+    cp.Problem(cp.Maximize(value), [alpha >= 0, alpha <= C, y @ alpha == 0]).solve()
+    return alpha.value
+
+
+@exercise.right
+def with_slsqp(K: Array, y: Array, C: float) -> Any:
+    from scipy.optimize import minimize
+
+    Q = y[:, None] * K * y
+    return minimize(
+        lambda alpha: (alpha @ Q @ alpha / 2 - alpha.sum(), Q @ alpha - 1),
+        np.zeros(len(y)),
+        jac=True,
+        method="SLSQP",
+        bounds=[(0, C)] * len(y),
+        constraints={"type": "eq", "fun": lambda alpha: alpha @ y, "jac": lambda alpha: y},
+    ).x
+
+
+@exercise.right
+def with_random_pair_smo(K: Array, y: Array, C: float) -> Array:
+    return by_random_pairs(K, y, C)
+
+
+@exercise.right
+def with_projected_gradient(K: Array, y: Array, C: float) -> Array:
+    return by_gradient(K, y, C, projection)
+
+
+@exercise.mistake(
+    "alpha is in the box, but y·alpha is not 0. Clipping undoes a shift that balanced it, so the "
+    "two together are no projection. With pairs, both alphas must move by the same amount."
+)
+def clip_and_shift(K: Array, y: Array, C: float) -> Array:
+    return by_gradient(K, y, C, shift_and_clip)
+
+
+@exercise.mistake("Adding 1 to K in place of the equality penalises b, which is another problem.")
+def bias_folded_in(K: Array, y: Array, C: float) -> Array:
+    return by_cvxopt(y[:, None] * (K + 1) * y, y, C, equality=False)
+
+
+@exercise.mistake("That is the optimum for b fixed at 0. What keeps y·alpha at 0 in your solver?")
+def no_equality(K: Array, y: Array, C: float) -> Array:
+    return by_cvxopt(y[:, None] * K * y, y, C, equality=False)
+
+
+@exercise.mistake(
+    "Some alphas are negative. A pair's step must stop when either of the two reaches a bound, "
+    "a shift after clipping leaves the box again, and a library needs to be told of both bounds."
+)
+def wrong_clipping_bounds(K: Array, y: Array, C: float) -> Array:
+    return by_random_pairs(K, y, C, sweeps=20, both=False)
+
+
+@exercise.mistake("Some alphas are above C. What holds each of them at or below it?")
+def no_upper_bound(K: Array, y: Array, C: float) -> Array:
+    return by_random_pairs(K, y, np.inf, sweeps=20)
+
+
+@exercise.mistake("Only the first few alphas moved. Do you loop over features in place of points?")
+def n_and_d_swapped(K: Array, y: Array, C: float) -> Array:
+    d = 10
+    return np.append(by_random_pairs(K[:d, :d], y[:d], C, sweeps=20), np.zeros(len(y) - d))
+
+
+@exercise.mistake(
+    "alpha is feasible but short of the top. Does your solver stop while a pair can still gain? "
+    "If more steps do not help, print the dual value as you go: no step should lower it."
+)
+def single_sweep(K: Array, y: Array, C: float) -> Array:
+    return by_random_pairs(K, y, C, sweeps=1)
+
+
+@exercise.mistake("Those values carry the labels' signs. Return alpha, which is never negative.")
+def times_labels(K: Array, y: Array, C: float) -> Array:
+    return y * by_cvxopt(y[:, None] * K * y, y, C)
+
+
+@exercise.mistake("alpha stays at 0. Are you going uphill on the dual? A QP library minimises.")
+def never_moves(K: Array, y: Array, C: float) -> Array:
+    return by_cvxopt(y[:, None] * K * y, y, C, reward=-1)
+
+
+@exercise.mistake("That is the optimum with K in place of Q. The quadratic term needs the labels.")
+def labels_missing(K: Array, y: Array, C: float) -> Array:
+    return by_cvxopt(K, y, C)
+
+
+@exercise.mistake("That is the optimum with the quadratic term doubled. Look for a missing ½.")
+def half_missing(K: Array, y: Array, C: float) -> Array:
+    return by_cvxopt(2 * y[:, None] * K * y, y, C)
+
+
+@exercise.mistake("K already holds the inner products. You have treated its rows as points.")
+def kernel_taken_for_data(K: Array, y: Array, C: float) -> Array:
+    return by_cvxopt(y[:, None] * (K @ K.T) * y, y, C)
