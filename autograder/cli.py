@@ -1,6 +1,7 @@
 """The `svmlab` command. Each command imports its work late, so that --help is instant."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -65,3 +66,74 @@ def new(folder: Path, source: str | None) -> None:
     from .commands import instructor
 
     instructor.new(folder, source)
+
+
+UNCONFINED = click.option(
+    "--unconfined", is_flag=True, help="Let notebooks do all that you can. Only for trusted ones."
+)
+RULES = click.option("--config", type=FILE, help="A TOML file with due, late, limits or libraries.")
+SYSTEMS = ["canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain"]
+
+
+@main.command()
+@click.argument("release", type=EXISTING)
+@click.argument("submissions", type=EXISTING)
+@click.option("--out", type=FOLDER, required=True, help="Where to write grades and feedback.")
+@click.option("--jobs", type=click.IntRange(1, 512), help="How many at once. Default: every core.")
+@click.option("--roster", type=FILE, help="The LMS's gradebook export, or a CSV of the class.")
+@click.option("--column", metavar="TITLE", help="This lab's column in the roster.")
+@click.option("--extensions", type=FILE, help="A CSV with student, and due or days.")
+@RULES
+@click.option("--lms", type=click.Choice(SYSTEMS, case_sensitive=False), help="If it is misread.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@UNCONFINED
+def grade(**options: Any) -> None:
+    """Grade SUBMISSIONS (a notebook, a folder or a zip) against RELEASE.
+
+    Run it again after marking by hand or an interruption: it grades only what has changed.
+    """
+    _require_fork()
+    from .commands import grade
+
+    sys.exit(grade.grade(grade.Request(**options)))
+
+
+@main.command()
+@click.argument("folder", metavar="RELEASE", type=EXISTING)
+@click.argument("submissions", type=EXISTING)
+@click.argument("who", metavar="STUDENT")
+@click.argument("name", metavar="EXERCISE")
+@RULES
+@UNCONFINED
+def explain(**options: Any) -> None:
+    """Run one student's exercise again, and show every case."""
+    _require_fork()
+    from .commands import explain
+
+    explain.explain(**options)
+
+
+@main.command()
+@click.argument("release", type=EXISTING, required=False)
+def doctor(release: Path | None) -> None:
+    """Say what this machine enforces, and whether it can grade."""
+    _require_fork()
+    from .commands import doctor
+
+    doctor.doctor(release)
+
+
+@main.command()
+@click.option("--out", type=FOLDER, default="svmlab-demo", show_default=True)
+@UNCONFINED
+def demo(out: Path, unconfined: bool) -> None:
+    """Release a lab, make up a class with typical mistakes, and grade it."""
+    _require_fork()
+    from .commands import demo
+
+    sys.exit(demo.demo(out, unconfined))
+
+
+def _require_fork() -> None:
+    if not hasattr(os, "fork"):
+        raise UserError("Grading needs Linux. Use WSL2, or the container of docs/container.md.")

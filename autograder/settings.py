@@ -64,6 +64,15 @@ def read_settings(path: Path, base: Settings | None = None) -> Settings:
     return changed(base or Settings(), given, str(path))
 
 
+def regraded_with(path: Path | None, released: Settings) -> Settings:
+    """The release's settings, with the changes that grading may make."""
+    settings = read_settings(path, released) if path else released
+    for name in ("title", "exercises", "drop", "points"):
+        if getattr(settings, name) != getattr(released, name):
+            raise UserError(f"{path}: to change `{name}`, use `svmlab release --revise`.")
+    return settings
+
+
 def changed(settings: Settings, given: dict[str, Any], source: str) -> Settings:
     fields = msgspec.to_builtins(settings)
     problems = [unknown("setting", key, _keys(fields)) for key in given if key not in fields]

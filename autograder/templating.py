@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -24,4 +25,11 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters["g"] = lambda number: f"{round(number, 2):g}"
+    environment.filters["markdown"] = _markdown
     return environment
+
+
+def _markdown(text: str, trusted: bool = False) -> Markup:
+    from .reports.markdown import to_html  # late, since many runs have no Markdown to show
+
+    return Markup(to_html(text, trusted=trusted))

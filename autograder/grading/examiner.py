@@ -18,14 +18,14 @@ from ..sandbox.client import Sandbox
 from ..sandbox.driver import Batch, Driver
 from ..sandbox.options import Options, best_mode
 from ..sandbox.watch import OutOfBudget, SandboxFault
-from ..settings import Limits
+from ..settings import Limits, Settings
 from ..stored import Release
 from .marking import Evidence, result_from
 from .result import FAULT, NOT_GRADED, REVIEW, Result
 
 MB = 1 << 20
 HOW_TO_PROCEED = (
-    "Grade on Linux 5.13 or later with Landlock, in WSL2, or in the container of docs/container.md. "
+    "Grade on Linux 5.13+ with Landlock, in WSL2, or in a container (docs/container.md). "
     "For notebooks that you trust completely, pass --unconfined. `svmlab doctor` says more."
 )
 
@@ -39,13 +39,15 @@ class Job:
     private: list[Path] = field(default_factory=list)  # files that the canary must fail to read
 
 
-def sandbox_for(release: Release, unconfined: bool) -> Sandbox:
-    limits = release.settings.limits
+def sandbox_for(
+    settings: Settings, cells: list[str], kit: dict[str, bytes], *, unconfined: bool
+) -> Sandbox:
+    limits = settings.limits
     sizes = (int(mb * MB) for mb in (limits.memory_mb, limits.scratch_mb, limits.reply_mb))
     mode = "none" if unconfined else best_mode()
     if mode == "none" and not unconfined:
         raise UserError(f"This machine cannot confine student code. {HOW_TO_PROCEED}")
-    return Sandbox(Options(mode, release.settings.libraries, release.cells, *sizes), release.kit)
+    return Sandbox(Options(mode, settings.libraries, cells, *sizes), kit)
 
 
 def missing_libraries(libraries: Iterable[str]) -> list[str]:
@@ -63,7 +65,7 @@ def files_of(submission: Submission, limits: Limits) -> dict[str, bytes] | Resul
 
 
 class Examiner:
-    """Holds one warm sandbox. Raises UserError at once if grading here would be unsafe or unfair."""
+    """Holds one warm sandbox. Raises UserError if grading here would be unsafe or unfair."""
 
     def __init__(self, job: Job) -> None:
         self.job, self.release = job, job.release
@@ -149,8 +151,9 @@ class Examiner:
         return batches
 
     def _start(self) -> Sandbox:
-        sandbox = sandbox_for(self.release, self.job.unconfined)
-        if self.job.unconfined:
+        release, unconfined = self.release, self.job.unconfined
+        sandbox = sandbox_for(release.settings, release.cells, release.kit, unconfined=unconfined)
+        if unconfined:
             return sandbox
         try:
             faults = canary.breaches(canary.abilities(sandbox, [*self.job.private, Path(__file__)]))

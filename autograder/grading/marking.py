@@ -38,7 +38,9 @@ def result_from(release: Release, evidence: Evidence) -> Result:
             for other in evidence.about[name].calls
             if other in failed
         ]
-    written = {w.name: _written(find_answer(evidence.notebook.text, w.name)) for w in release.written}
+    written = {
+        w.name: _written(find_answer(evidence.notebook.text, w.name)) for w in release.written
+    }
     places = {note.partition("\n")[0]: note for note in reversed(evidence.notes)}
     return Result(answers=answers, written=written, notes=list(reversed(places.values())))
 

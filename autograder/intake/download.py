@@ -88,8 +88,10 @@ def _is_one_students(path: Path, entries: list[Entry], lab: str) -> bool:
     work = [e.name for e in entries if suffix(e.name) in (".ipynb", ".zip")]
     marks = {"__zip_filename__", "requirements.txt", f"{lab}.ipynb"}
     one_level = not any("/" in name for name in work)
-    return (len(work) <= 1 and len(entries) <= 1) or any(e.name in marks for e in entries) or (
-        one_level and path.stem.startswith(f"{lab}-submission")
+    return (
+        (len(work) <= 1 and len(entries) <= 1)
+        or any(e.name in marks for e in entries)
+        or (one_level and path.stem.startswith(f"{lab}-submission"))
     )
 
 

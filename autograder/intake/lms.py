@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from os.path import commonprefix
 
 from .archives import Entry, Refused
 
@@ -74,12 +73,13 @@ def _blackboard(entries: list[Entry], known: Collection[str]) -> list[tuple[Entr
     for entry, match in matches:
         if not match[3] and entry.size < 1 << 20 and not entry.refusal:  # a receipt
             with suppress(Refused):
-                first = entry.read().decode("utf-8-sig", errors="replace").partition("\n")[0]
-                if person := re.fullmatch(r"[^:]+: *(.*) \((.+)\)\s*", first[:300]):
+                top = entry.read().decode("utf-8-sig", errors="replace").partition("\n")[0]
+                if person := re.fullmatch(r"[^:]+: *(.*) \((.+)\)\s*", top[:300]):
                     names[person[2]] = person[1]
     # Title and username may both hold _. Receipts and the roster show where the title ends.
     heads = {match[1] for _, match in matches}
-    cuts = [i + 1 for i, letter in enumerate(commonprefix(sorted(heads))) if letter == "_"]
+    first, last = min(heads, default=""), max(heads, default="")
+    cuts = [i + 1 for i, c in enumerate(first) if c == "_" and last.startswith(first[: i + 1])]
     if not cuts:
         return []
     users = {user.casefold() for user in (*known, *names)}
@@ -88,7 +88,9 @@ def _blackboard(entries: list[Entry], known: Collection[str]) -> list[tuple[Entr
     for entry, match in matches:
         student, files = match[1][cut:], _named(entry, match[3]) if match[3] else []
         time = _time(match[2], "%Y-%m-%d-%H-%M-%S")
-        found.append((entry, Submission(student, names.get(student, ""), files, time, None, match[2])))
+        found.append(
+            (entry, Submission(student, names.get(student, ""), files, time, None, match[2]))
+        )
     return found
 
 
@@ -126,7 +128,9 @@ def _gradescope(entries: list[Entry], known: Collection[str]) -> list[tuple[Entr
             for person in record.get(":submitters") or [{}]:  # each member of a group
                 ids = tuple(filter(None, (person.get(":sid"), person.get(":email")))) or (match[1],)
                 name, files = person.get(":name", ""), _named(entry, match[2])
-                found.append((entry, Submission(ids[0], name, files, time, None, match[1], "", ids)))
+                found.append(
+                    (entry, Submission(ids[0], name, files, time, None, match[1], "", ids))
+                )
     return found
 
 

@@ -75,7 +75,9 @@ def find_notebook(
         raise Refused(damaged[0])
     chosen = [nb for nb in worked if nb.name in names] or worked or ours
     if len({"".join(notebook.text.split()) for notebook in chosen}) > 1:
-        raise TwoNotebooks(f"more than one notebook for this lab: {', '.join(n.name for n in chosen)}")
+        raise TwoNotebooks(
+            f"more than one notebook for this lab: {', '.join(n.name for n in chosen)}"
+        )
     chosen[0].beside = _beside(chosen[0].name, files)
     return chosen[0]
 

@@ -7,7 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
-from .plain import plain
+from .plain import MOST_NUMBERS, plain, size
 
 MOST_PRINTED = 1000
 
@@ -91,6 +91,8 @@ ADVICE = {
 
 def _returned(value: Any) -> Any:
     try:
-        return plain(value)
+        if size(value := plain(value)) > MOST_NUMBERS:
+            raise ValueError("it is far too large")
+        return value
     except (ValueError, TypeError, OverflowError) as error:
         raise UngradableError(f"The result cannot be checked: {error!s:.200}.") from None

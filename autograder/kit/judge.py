@@ -1,7 +1,7 @@
 """The one judge: from an answer's outcomes to its marks, feedback and known mistakes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import indent
 from typing import Any
 
@@ -53,8 +53,15 @@ class Mark:
     def possible(self) -> float:
         return round(sum(part.points for part in self.parts), 6)
 
+    def only(self, part: PartMark) -> "Mark":
+        return replace(self, parts=[part])
+
     @property
     def feedback(self) -> str:
+        return "\n".join([self.findings, *(f"Hint: {hint}" for hint in self.hints.values())])
+
+    @property
+    def findings(self) -> str:
         """What failed and why. Parts that failed for one reason share it."""
         if not self.answered:
             return "\n".join([UNANSWERED, *self.notes])
@@ -66,7 +73,7 @@ class Mark:
             f"Failed {', '.join(names)}:\n{indent(reason, '  ')}" if self.parts[1:] else reason
             for reason, names in reasons.items()
         ]
-        return "\n".join([*blocks, *self.notes, *(f"Hint: {h}" for h in self.hints.values())])
+        return "\n".join([*blocks, *self.notes])
 
 
 def verdict(exercise: Exercise, case: Case, outcome: Outcome) -> Failure | None:
@@ -79,7 +86,9 @@ def verdict(exercise: Exercise, case: Case, outcome: Outcome) -> Failure | None:
         with np.errstate(all="ignore"):
             exercise.judge_for(case)(outcome.value, case)
     except Wrong as wrong:
-        form = outcome.value if wrong.form is None else wrong.form
+        # Mistakes' forms on public cases go to students, and a mistaken value is nearly the answer.
+        raw = outcome.value if case.calls or not case.public else RAISED
+        form = raw if wrong.form is None else wrong.form
         return Failure(str(wrong), form, wrong.mistake)
     return None
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 MOST_ITEMS = 200_000  # outside arrays, in one message
-MOST_NUMBERS = 2_000_000  # in one array
+MOST_NUMBERS = 1_000_000  # in one result
 DEEPEST = 40
 DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
 
@@ -75,6 +75,13 @@ def _plain_array(array: NDArray[Any], depth: int) -> Any:
     return array if array.ndim else array.item()
 
 
+def size(value: Any) -> int:
+    """How many numbers, or characters, a plain value holds."""
+    if isinstance(value, list | dict):
+        return sum(map(size, value.values() if isinstance(value, dict) else value))
+    return value.size if isinstance(value, np.ndarray) else len(value) if isinstance(value, str) else 1
+
+
 def encode(value: Any) -> bytes:
     """JSON, with each array as {"$array": [dtype, shape, base64]}."""
     return json.dumps(value, default=_encode_array, separators=(",", ":")).encode()
@@ -106,6 +113,6 @@ def _decode_array(fields: dict[str, Any]) -> Any:
     if dtype not in DTYPES.values() or not shape or max(shape) > MOST_NUMBERS:
         raise ValueError("not an array of ours")
     array = np.frombuffer(a2b_base64(text), dtype).reshape(shape)
-    if not array.size and np.prod([max(size, 1) for size in shape], dtype=float) > MOST_NUMBERS:
+    if not array.size and np.prod([max(n, 1) for n in shape], dtype=float) > MOST_NUMBERS:
         raise ValueError("an empty array with an enormous shape")
     return array.copy()

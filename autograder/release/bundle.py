@@ -10,7 +10,17 @@ from .edition import DISTRIBUTIONS
 
 PACKAGE = Path(__file__).parents[1]
 # What grading one submission imports. otter is left out: it brings a browser driver and pandas.
-GRADING = ["ipython", "msgspec", "numpy", "psutil", "py-landlock", "pyseccomp", "scipy", "sympy", "tzdata"]
+GRADING = [
+    "ipython",
+    "msgspec",
+    "numpy",
+    "psutil",
+    "py-landlock",
+    "pyseccomp",
+    "scipy",
+    "sympy",
+    "tzdata",
+]
 OTTER_CONFIG = {
     "plugins": ["autograder.frontends.otter_plugin.Judge"],
     "show_hidden": True,

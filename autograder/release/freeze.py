@@ -15,7 +15,7 @@ from ..errors import UserError, unknown
 from ..kit.calls import Outcome
 from ..kit.frozen import Case, Exercise, Mistake
 from ..kit.judge import Mark, Verdicts, mark, verdicts_on
-from ..kit.plain import decode, encode, plain
+from ..kit.plain import decode, encode, plain, size
 from ..sandbox.program import Program
 from ..sandbox.seeding import fixed_entropy
 from ..sandbox.session import Session
@@ -41,7 +41,7 @@ def freeze(
     # A hash, so that public cases say nothing of the seed and exercises do not share draws.
     rng = np.random.default_rng(list(sha256(f"{seed} {declared.name}".encode()).digest()))
     cases = [_frozen_case(declared, case) for case in declared.generator(rng)]
-    cases.sort(key=lambda case: (not case.public, _size(case.calls)))
+    cases.sort(key=lambda case: (not case.public, size(case.calls)))
     format_judge = ""
     if declared.format_function:
         format_judge = standalone(declared.format_function, "judge")
@@ -115,7 +115,3 @@ def _frozen_case(declared: authoring.Exercise, given: authoring.Case) -> Case:
         results = [declared.reference(*args) for args in plain(case.calls) or [[case]]]
         case.want = plain(results if results[1:] else results[0])
     return case
-
-
-def _size(value: Any) -> int:
-    return sum(map(_size, value)) if isinstance(value, list) else int(np.size(value))

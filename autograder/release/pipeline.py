@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..course.deadlines import Deadlines
 from ..errors import UserError, unknown
 from ..kit.plain import plain
 from ..settings import Settings
@@ -39,6 +40,7 @@ class Draft:
 
 def draft(lab: Lab, seed: int | None = None, settings: Settings | None = None) -> Draft:
     settings = settings or Settings()
+    Deadlines.of(settings)  # a bad date stops the release now, and not the grading later
     seed = secrets.randbits(63) if seed is None else seed
     items = read_master(lab)
     questions = _chosen([item for item in items if isinstance(item, Question)], settings)
@@ -56,7 +58,7 @@ def draft(lab: Lab, seed: int | None = None, settings: Settings | None = None) -
     title = settings.title or _title(items[0]) or lab.name
     release = Release(lab.name, title, seed, settings, exercises, written, [], {})
     drawn = {
-        e.name: (question(e).note, _literal(plain(value_of(e, lab.exercises[e.name].reference))))
+        e.name: (question(e).note, as_typed(plain(value_of(e, lab.exercises[e.name].reference))))
         for e in exercises
         if e.format_judge and question(e).note
     }
@@ -107,8 +109,8 @@ def _title(first: Any) -> str:
     return line[2:].strip() if line.startswith("# ") else ""
 
 
-def _literal(value: Any) -> Any:
+def as_typed(value: Any) -> Any:
     """A plain value as a person would type it."""
     if isinstance(value, list | np.ndarray):
-        return [_literal(item) for item in value]
+        return [as_typed(item) for item in value]
     return round(float(value), 10) + 0 if isinstance(value, float | np.number) else value

@@ -4,7 +4,6 @@ import re
 
 from nbformat import NotebookNode
 
-from ..reports.markdown import to_html
 from ..stored import Release
 from ..templating import render
 
@@ -14,10 +13,10 @@ def solutions_page(release: Release, solutions: NotebookNode) -> str:
     for cell in solutions.cells:
         if cell.cell_type == "markdown":
             if not cell.source.startswith(("### How this lab works", "## Hand in")):
-                blocks.append({"html": to_html(cell.source, trusted=True), "code": ""})
+                blocks.append({"text": cell.source, "code": ""})
         elif "SOLUTION" in cell.source:
             code = re.sub(
                 r"^ *# (BEGIN|END) SOLUTION.*\n?| *# SOLUTION.*", "", cell.source, flags=re.M
             )
-            blocks.append({"html": "", "code": code.rstrip()})
+            blocks.append({"text": "", "code": code.rstrip()})
     return render("solutions.html", release=release, blocks=blocks)

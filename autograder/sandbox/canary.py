@@ -58,4 +58,8 @@ def abilities(sandbox: Sandbox, private: Iterable[Path]) -> dict[str, bool]:
 
 
 def breaches(found: dict[str, bool]) -> list[str]:
-    return [f"{'can' if able else 'cannot'} {name}" for name, able in found.items() if able != (name == NEEDED)]
+    return [
+        f"{'can' if able else 'cannot'} {name}"
+        for name, able in found.items()
+        if able != (name == NEEDED)
+    ]

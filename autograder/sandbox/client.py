@@ -25,8 +25,9 @@ from .worker import LENGTH, PRELOADABLE
 
 T = TypeVar("T")
 LOOK_EVERY = 0.05
+GARBLED = "Its result is far too large, or it wrote to the grader's channel."
 BOOT = (
-    "import sys; sys.path += sys.argv[3:]; from autograder.sandbox.server import main; "
+    "import sys; sys.path += sys.argv[2:]; from autograder.sandbox.server import main; "
     "sys.path.pop(); main()"
 )
 ENVIRONMENT = {
@@ -55,16 +56,15 @@ class Sandbox:
         places["MPLCONFIGDIR"] = self.folder / "matplotlib"
         inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
         # -S and -P keep editable installs and the working folder off the path.
-        command = [sys.executable, "-S", "-P", "-c", BOOT, str(theirs.fileno()), str(self.folder)]
+        command = [sys.executable, "-S", "-P", "-c", BOOT, str(self.folder)]
         with theirs, open(self.folder / "log", "wb") as log:
             self.server = subprocess.Popen(
                 [*command, *_library_folders(), str(Path(__file__).parents[2])],
                 env=ENVIRONMENT | inherited | {name: str(path) for name, path in places.items()},
-                stdin=subprocess.DEVNULL,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=log,
                 cwd=self.folder,
-                pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C is for the judge; the server follows it out
             )
         self._log = os.open(self.folder / "log", os.O_RDONLY)
@@ -147,12 +147,12 @@ class Worker:
         self.watch.step = None
         (length,) = LENGTH.unpack(self._read(LENGTH.size, seconds))
         if length > self.sandbox.options.reply:
-            raise Stopped("Its result is far too large, or it wrote to the grader's channel.")
+            raise Stopped(GARBLED)
         try:
             reply: Any = decode_untrusted(self._read(length, seconds))
             return msgspec.convert(reply, kind)
         except (NotPlainError, msgspec.ValidationError):
-            raise Stopped("Its result is far too large, or it wrote to the grader's channel.") from None
+            raise Stopped(GARBLED) from None
 
     def close(self) -> int:
         if self._exit_code is None:
@@ -201,7 +201,9 @@ class Worker:
 
 def _library_folders() -> list[str]:
     installed = (p for p in sys.path if Path(p).name in ("site-packages", "dist-packages"))
-    return list(dict.fromkeys([*filter(os.path.isabs, installed), str(Path(np.__file__).parents[1])]))
+    return list(
+        dict.fromkeys([*filter(os.path.isabs, installed), str(Path(np.__file__).parents[1])])
+    )
 
 
 def _write_all(folder: Path, files: Mapping[str, bytes]) -> None:

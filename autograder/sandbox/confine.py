@@ -4,36 +4,50 @@ import os
 import resource
 import signal
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from .options import Options
+
+if sys.platform == "linux":
+    from . import landlock, seccomp
 
 PR_SET_PDEATHSIG, PR_SET_NO_NEW_PRIVS = 1, 38
 MOST_FILES = 64
 
 
-def prepare(options: Options, scratch: Path, readable: list[Path]) -> list[Callable[[], object]]:
-    steps: list[Callable[[], object]] = [partial(os.chdir, scratch), partial(_limit, options)]
-    if options.mode == "none":
-        return steps
-    from . import landlock, seccomp
+class Confinement:
+    def __init__(self, options: Options, scratch: Path, readable: list[Path]) -> None:
+        self.options, self.scratch = options, scratch
+        self.user = 20_000 + os.getpid() % 40_000  # its own, so that two workers cannot meet
+        self.rules = landlock.Rules(scratch, readable) if options.mode == "landlock" else None
+        self.filter = b"" if options.mode == "none" else seccomp.compiled()
+        if options.mode == "user":
+            os.chown(scratch, self.user, self.user)
 
-    if options.mode == "user":
-        user = 20_000 + os.getpid() % 40_000  # its own, so that two workers cannot meet
-        os.chown(scratch, user, user)
-        steps += [partial(os.setgroups, []), partial(os.setgid, user), partial(os.setuid, user)]
-    steps += [
-        partial(seccomp.prctl, PR_SET_PDEATHSIG, signal.SIGKILL),
-        partial(seccomp.prctl, PR_SET_NO_NEW_PRIVS, 1),
-    ]
-    if options.mode == "landlock":
-        from py_landlock import restrict_self
+    def before_fork(self) -> None:
+        if self.rules:
+            self.rules.refresh()
 
-        steps.append(partial(restrict_self, landlock.ruleset(scratch, readable), None))
-    return [*steps, partial(seccomp.load, seccomp.compiled())]
+    def enter(self, channel: int) -> None:
+        """In the worker. Of the open files, only `channel` survives."""
+        keep = [channel]
+        os.chdir(self.scratch)
+        _limit(self.options)
+        if self.options.mode == "user":
+            os.setgroups([])
+            os.setgid(self.user)
+            os.setuid(self.user)
+        if self.filter:
+            seccomp.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+            seccomp.prctl(PR_SET_NO_NEW_PRIVS, 1)
+            if self.rules:
+                keep.append(self.rules.apply())
+            seccomp.load(self.filter)
+        os.dup2(1, 2)  # the server's log is not the worker's to fill
+        for below, above in pairwise([2, *sorted(keep), MOST_FILES]):
+            os.closerange(below + 1, above)
 
 
 def _limit(options: Options) -> None:

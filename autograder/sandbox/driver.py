@@ -6,7 +6,7 @@ from typing import Any
 
 from ..kit.calls import Outcome
 from ..kit.plain import encode
-from .client import Sandbox, Worker
+from .client import GARBLED, Sandbox, Worker
 from .outline import MOST_NOTES, About
 from .watch import OutOfBudget, SandboxFault, Stopped, TimedOut
 
@@ -26,7 +26,9 @@ class Batch:
     seconds: float
 
     @classmethod
-    def of(cls, name: str, part: str, cases: Mapping[int, list[list[Any]]], seconds: float) -> "Batch":
+    def of(
+        cls, name: str, part: str, cases: Mapping[int, list[list[Any]]], seconds: float
+    ) -> "Batch":
         return cls(name, part, list(cases), encode([name, list(cases.items())]), seconds)
 
 
@@ -85,6 +87,8 @@ class Driver:
                     outcomes = dict(zip(batch.numbers, map(_capped, reply.outcomes), strict=False))
                     if reply.out_of_memory:
                         self.close()
+                    elif len(reply.outcomes) != len(batch.numbers):
+                        raise Stopped(GARBLED)
                 except Stopped as stopped:
                     outcomes = self._fatal(worker, batch, stopped)
                 if not self._worker:
@@ -140,7 +144,9 @@ class Driver:
                 return False
             worker.receive(type(None), SETTING_UP)
         except Stopped as stopped:
-            raise SandboxFault(f"the notebook could not be set up. {stopped} {self.sandbox.log()}") from None
+            raise SandboxFault(
+                f"the notebook could not be set up. {stopped} {self.sandbox.log()}"
+            ) from None
         return True
 
 

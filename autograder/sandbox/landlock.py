@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import py_landlock as landlock
@@ -23,8 +24,29 @@ SYSTEM = (
 )  # fmt: skip
 
 
-def ruleset(scratch: Path, readable: list[Path]) -> landlock.RulesetFd:
-    """Built once, in the server. A worker only has to apply it."""
+class Rules:
+    """Built in the server, so that a worker only has to apply them."""
+
+    def __init__(self, scratch: Path, readable: list[Path]) -> None:
+        self.build = partial(_ruleset, scratch, readable)
+        self.fd, self.uses = self.build(), 0
+
+    def refresh(self) -> None:
+        """Each worker leaves a dead rule behind, so start afresh now and then."""
+        self.uses += 1
+        if self.uses % 200 == 0:
+            os.close(self.fd)
+            self.fd = self.build()
+
+    def apply(self) -> int:
+        """Returns a descriptor that must stay open, or the kernel may forget the last rule."""
+        maps = os.open("/proc/self/maps", os.O_PATH)  # scikit-learn reads it to find its BLAS
+        landlock.add_rule(self.fd, landlock.PathBeneathAttr(AccessFs.READ_FILE, maps))
+        landlock.restrict_self(self.fd, None)
+        return maps
+
+
+def _ruleset(scratch: Path, readable: list[Path]) -> landlock.RulesetFd:
     version = landlock.get_abi_version()
     handled = get_supported_fs(version)
     rules = landlock.create_ruleset(
@@ -53,7 +75,14 @@ def _libraries() -> Iterator[tuple[Path, AccessFs]]:
     for folder in filter(Path.is_dir, map(Path, sys.path)):
         yield folder, AccessFs.READ_DIR  # imports list the folder; this opens no file
         yield from ((path, READ) for path in folder.iterdir() if not OURS.fullmatch(path.name))
-    shared = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", f"{sys.base_prefix}/lib")
+    shared = (
+        "/lib",
+        "/lib64",
+        "/usr/lib",
+        "/usr/lib64",
+        "/usr/local/lib",
+        f"{sys.base_prefix}/lib",
+    )
     for folder in filter(Path.is_dir, {Path(name).resolve() for name in shared}):
         for path in folder.iterdir():
             if ".so" in path.name or "-linux-" in path.name or path.name == "locale":

@@ -116,6 +116,8 @@ class Program:
         needed = self.behind([*answers, "*"])
         while True:
             live = {name for i in needed for name in self.names[i].uses}.union(answers)
+            # What a needed statement makes may be an alias of what it used.
+            live.update(*(self.names[i].binds for i in needed & active.keys()))
             stored = {name for i in needed for name in self.names[i].stores}
             mutable = {name for name in live if name in stored or self._is_data(name)}
             more = {

@@ -11,19 +11,19 @@ import socket
 import subprocess
 import sys
 import warnings
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from . import confine
+from .confine import Confinement
 from .options import Options
 from .program import texts_of
 from .worker import PRELOADABLE, Serving
 
 
 def main() -> None:
-    control, folder = socket.socket(fileno=int(sys.argv[1])), Path(sys.argv[2])
+    control, folder = socket.socket(fileno=os.dup(0)), Path(sys.argv[1])
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     warnings.simplefilter("ignore")
     try:
         _serve(control, folder)
@@ -35,7 +35,8 @@ def main() -> None:
 
 def _serve(control: socket.socket, folder: Path) -> None:
     options = Options(**json.loads((folder / "options.json").read_bytes()))
-    steps = confine.prepare(options, folder / "scratch", [folder / "kit", folder / "matplotlib"])
+    readable = [folder / "kit", folder / "matplotlib"]
+    confinement = Confinement(options, folder / "scratch", readable)
     with open(folder / "progress", "r+b") as file:
         progress = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
     serving = Serving(options, texts_of(options.released), progress)
@@ -50,8 +51,9 @@ def _serve(control: socket.socket, folder: Path) -> None:
                 with suppress(Exception):  # the worker will meet the error again, and report it
                     importlib.import_module(name)
         gc.freeze()  # or a worker's collector would copy every page of the server
+        confinement.before_fork()
         if not (pid := os.fork()):
-            _work(fds[0], steps, serving, paths)
+            _work(fds[0], confinement, serving, paths)
         os.close(fds[0])
         try:
             control.sendall(b"%d\n" % pid)
@@ -63,13 +65,9 @@ def _serve(control: socket.socket, folder: Path) -> None:
         control.sendall(b"%d\n" % status)
 
 
-def _work(fd: int, steps: list[Callable[[], object]], serving: Serving, paths: list[str]) -> NoReturn:
+def _work(fd: int, confinement: Confinement, serving: Serving, paths: list[str]) -> NoReturn:
     try:
-        for step in steps:
-            step()
-        os.dup2(1, 2)  # the server's log is not the worker's to fill
-        os.closerange(3, fd)
-        os.closerange(fd + 1, 1024)
+        confinement.enter(fd)
         sys.path += paths
         serving.serve(fd)
     except BaseException as error:

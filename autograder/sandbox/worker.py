@@ -25,7 +25,7 @@ PRELOADABLE = {
         "scipy.sparse", "scipy.spatial.distance", "scipy.special", "scipy.stats", "sklearn.metrics",
         "sklearn.model_selection", "sklearn.preprocessing", "sklearn.svm", "sympy", "tqdm",
     )
-} | {"cvxopt": ["cvxopt", "cvxopt.coneprog", "cvxopt.misc", "cvxopt.lapack", "cvxopt.cholmod"]}  # fmt: skip
+} | {"cvxopt": ["cvxopt.coneprog", "cvxopt.misc", "cvxopt.cholmod"]}  # fmt: skip
 
 
 @dataclass
@@ -58,10 +58,14 @@ class Serving:
         program = Program(request["cells"], self.released)
         session = Session(program, [*self.options.libraries, *request["modules"]])
         needed = program.needed(request["answers"])
-        imports = {path for i in needed for path in program.names[i].imports if session.permits(path)}
+        imports = {
+            path for i in needed for path in program.names[i].imports if session.permits(path)
+        }
         words = {word for i in needed for word in program.names[i].words}
         tops = {path.partition(".")[0] for path in imports}
-        wanted = [m for m in PRELOADABLE if m.partition(".")[0] in tops and {*m.split(".")} <= words]
+        wanted = [
+            m for m in PRELOADABLE if m.partition(".")[0] in tops and {*m.split(".")} <= words
+        ]
         about = outline.about(program, request["answers"])
         _send(replies, {
             "about": {name: asdict(facts) for name, facts in about.items()},

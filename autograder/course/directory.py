@@ -1,0 +1,52 @@
+"""Find a person by whatever someone typed or a download holds, and never guess between two."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Generic, TypeVar
+from unicodedata import normalize
+
+T = TypeVar("T", bound=Hashable)
+
+
+class Directory(Generic[T]):
+    def __init__(self) -> None:
+        self._index: dict[tuple[int, str], dict[T, None]] = defaultdict(dict)
+
+    def add(self, person: T, main_id: str, ids: Iterable[str] = (), name: str = "") -> None:
+        self._index[0, main_id][person] = None
+        for text in filter(None, (main_id, *ids)):
+            for spelling in _id_spellings(text):
+                self._index[spelling][person] = None
+        for text in _name_spellings(name):
+            self._index[4, text][person] = None
+
+    def find(self, ids: Iterable[str] = (), name: str = "") -> list[T]:
+        """Everyone who fits at the most exact level at which anyone does."""
+        ids = list(filter(None, ids))
+        keys = [(0, text) for text in ids] + [key for text in ids for key in _id_spellings(text)]
+        for key in [
+            *sorted(keys, key=lambda key: key[0]),
+            *((4, n) for n in _name_spellings(name)),
+        ]:
+            if key in self._index:
+                return list(self._index[key])
+        return []
+
+
+def _id_spellings(text: str) -> Iterator[tuple[int, str]]:
+    text = normalize("NFC", text).strip().removeprefix("#").casefold()
+    yield 1, text
+    if re.fullmatch(r"\d+", text):  # spreadsheets drop leading zeros
+        yield 2, text.lstrip("0")
+
+
+def _name_spellings(name: str) -> Iterator[str]:
+    """Letters only, first name first and last name first, as in "Quill, Mara" and quillmara."""
+    plain = re.sub(r"[\u0300-\u036f]", "", normalize("NFKD", name).casefold())
+    last, comma, first = plain.partition(",")
+    if not comma:
+        first, _, last = plain.strip().rpartition(" ")
+    for text in (first + last, last + first):
+        if letters := re.sub(r"[\W_]", "", text):
+            yield letters

@@ -1,0 +1,1 @@
+"""Thin ways in to the one judge: pytest, otter and Gradescope."""

@@ -1,0 +1,100 @@
+"""One pytest item for each part of each exercise."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..errors import UserError
+from ..grading.result import GRADED, Result
+from ..stored import open_release
+from .single import grade_one
+
+
+class Grading:
+    def __init__(self, config: pytest.Config) -> None:
+        self.folder = Path(config.getoption("svmlab_release"))
+        self.path = Path(config.getoption("svmlab_submission"))
+        self.unconfined = config.getoption("svmlab_unconfined")
+        self.result: Result | None = None
+        if not self.path.exists():
+            raise pytest.UsageError(f"{self.path} does not exist")
+        try:
+            self.release = open_release(self.folder)
+        except UserError as error:
+            raise pytest.UsageError(str(error)) from None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> bool:
+        """In place of the usual search, which would import test files that students sent."""
+        lab = Lab.from_parent(session, name=self.release.lab, nodeid=self.release.lab, grading=self)
+        session.items = list(session.genitems(lab))
+        session.testscollected = len(session.items)
+        session.config.hook.pytest_collection_modifyitems(
+            session=session, config=session.config, items=session.items
+        )
+        session.config.hook.pytest_collection_finish(session=session)
+        return True
+
+    def graded(self) -> Result:
+        if self.result is None:
+            private = [self.folder / "autograder.zip", self.path]
+            try:
+                self.result = grade_one(self.release, self.path, private, self.unconfined)
+            except UserError as error:
+                pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+        return self.result
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if not (result := self.result):
+            return
+        terminalreporter.section("svmlab")
+        if result.status != GRADED:
+            terminalreporter.line(f"No score. {result.status.capitalize()}: {result.reason}")
+            return
+        for name, answer in result.answers.items():
+            earned = f"{answer.mark.score:g} of {answer.mark.possible:g}"
+            terminalreporter.line(f"{name}: {'needs review' if answer.unsettled else earned}")
+        settled = [answer.mark for answer in result.answers.values() if not answer.unsettled]
+        score, possible = sum(m.score for m in settled), sum(m.possible for m in settled)
+        so_far = " so far" * (len(settled) < len(result.answers))
+        terminalreporter.line(f"Score{so_far}: {score:g} of {possible:g} autograded points")
+
+
+class Lab(pytest.Collector):
+    def __init__(self, *, grading: Grading, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.grading = grading
+
+    def collect(self) -> Iterator["Part"]:
+        for exercise in self.grading.release.exercises:
+            for part in exercise.parts:
+                name = f"{exercise.name}[{part}]"
+                yield Part.from_parent(
+                    self, name=name, grading=self.grading, which=(exercise.name, part)
+                )
+
+
+class Part(pytest.Item):
+    def __init__(self, *, grading: Grading, which: tuple[str, str], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.grading, (self.exercise, self.part) = grading, which
+
+    def setup(self) -> None:
+        """What is not the student's mark is an error, and not a failure."""
+        result = self.grading.graded()
+        if result.status != GRADED:
+            pytest.fail(f"{result.status}: {result.reason}", pytrace=False)
+        if why := result.answers[self.exercise].unsettled:
+            pytest.fail(f"needs review: {why}", pytrace=False)
+
+    def runtest(self) -> None:
+        mark = self.grading.graded().answers[self.exercise].mark
+        part = next(part for part in mark.parts if part.name == self.part)
+        self.user_properties += [("score", part.points * part.passed), ("possible", part.points)]
+        if not part.passed:
+            pytest.fail(mark.only(part).feedback, pytrace=False)
+
+    def reportinfo(self) -> tuple[str, None, str]:
+        return self.grading.path.name, None, self.name

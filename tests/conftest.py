@@ -1,0 +1,50 @@
+import fcntl
+import os
+from functools import cache
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import settings
+
+from tests.support import Released, svmlab
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """A folder that all of xdist's processes see."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session")
+def released(shared):
+    """A lab's release at the published sample seed, made once by the real command."""
+
+    @cache
+    def release(lab):
+        with open(shared / f"{lab}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            out = shared / f"{lab}-release"
+            if not out.exists():
+                source = shared / lab if lab == "starter" else lab
+                if lab == "starter":
+                    svmlab("new", source)
+                svmlab("release", source, "--out", out, "--seed", 0)
+        return Released(out)
+
+    return release
+
+
+@pytest.fixture(scope="session")
+def starter(released):
+    """functional_margins (2 points), negative_margin (1) and the written why_scale (2)."""
+    return released("starter")
+
+
+@pytest.fixture(scope="session")
+def margins(released):
+    return released("margins")

@@ -1,0 +1,100 @@
+"""Run the real command, and make up submissions."""
+
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+import nbformat
+from nbformat.v4 import new_code_cell
+
+from autograder.files import zipped
+from autograder.release.made_up import answered
+from autograder.stored import open_release
+
+ROOT = Path(__file__).parents[1]
+SVMLAB = str(Path(sys.executable).with_name("svmlab"))
+
+
+def run(*command, code=0, **options):
+    """Its output and errors together, after checking the exit code."""
+    done = subprocess.run(
+        list(map(str, command)),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        stdin=subprocess.DEVNULL,
+        text=True,
+        timeout=280,
+        **options,
+    )
+    assert done.returncode == code, done.stdout
+    return done.stdout
+
+
+def svmlab(*args, **options):
+    output = run(SVMLAB, *args, **options)
+    assert "Traceback" not in output
+    return output
+
+
+def put(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(as_bytes(content))
+    return folder
+
+
+def as_bytes(content):
+    if isinstance(content, dict):
+        content = json.dumps(content)
+    return content.encode() if isinstance(content, str) else content
+
+
+def zip_of(files):
+    return zipped((name, as_bytes(content)) for name, content in files.items())
+
+
+def rows_of(path, **options):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, **options))
+
+
+class Released:
+    def __init__(self, folder):
+        self.folder = folder
+        self.release = open_release(folder)
+        self.solutions = nbformat.read(folder / "private" / "solutions.ipynb", 4)
+        self.blank = nbformat.read(folder / "student" / f"{self.release.lab}.ipynb", 4)
+
+    def notebook(self, first=None, last=None, **answers):
+        """Right, but for these answers and extra cells."""
+        notebook = answered(self.solutions, {k: dedent(v).strip() for k, v in answers.items()})
+        if first:
+            notebook.cells.insert(0, new_code_cell(dedent(first).strip()))
+        if last:
+            notebook.cells.append(new_code_cell(dedent(last).strip()))
+        return notebook
+
+    def grade(self, submissions, out, *args, **options):
+        output = svmlab("grade", self.folder, submissions, "--out", out, *args, **options)
+        return Graded(out, output)
+
+
+class Graded:
+    def __init__(self, out, output):
+        self.out, self.output = out, output
+        self.rows = {row["student"]: row for row in rows_of(out / "grades.csv")}
+
+    def result(self, student):
+        return json.loads((self.out / "results" / f"{student}.json").read_bytes())
+
+    def entry(self, student, name):
+        return next(test for test in self.result(student)["tests"] if test["name"] == name)
+
+    def lost(self, student):
+        """The exercises that did not get full marks."""
+        assert self.rows[student]["status"] == "graded"
+        tests = self.result(student)["tests"]
+        return {test["name"] for test in tests if test.get("status") == "failed"}

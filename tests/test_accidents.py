@@ -1,0 +1,92 @@
+"""One batch that holds every accident and guard, through the real command."""
+
+import html
+import os
+import socket
+import time
+
+import psutil
+import pytest
+
+import svm_reference
+from tests.accidents import accidents
+from tests.guards import SECRET, guards
+from tests.support import ROOT, put
+
+SHORT = "[limits]\nstatement_seconds = 1\ncall_seconds = 1.5"
+
+
+def leftovers(marker):
+    """Processes whose command or environment mentions this folder."""
+    for _ in range(100):
+        found = [
+            p.info
+            for p in psutil.process_iter(["cmdline", "status"])
+            if str(marker) in " ".join(p.info["cmdline"] or ()) and p.info["status"] != "zombie"
+        ]
+        if not found:
+            break
+        time.sleep(0.05)
+    return found
+
+
+def faults_in(graded, name, expected):
+    row = graded.rows[f"'{name}" if name.startswith("=") else name]
+    if not row["status"].startswith(expected.status):
+        return [f"status is {row['status']!r}"]
+    page = next((graded.out / "feedback").glob(f"{name}.html")).read_text()
+    faults = [
+        f"feedback lacks {words!r}" for words in expected.says if words not in html.unescape(page)
+    ]
+    faults += ["the page is huge or has a script"] * (len(page) > 100_000 or "<script" in page)
+    if expected.status != "graded":
+        return faults + ["it has a total"] * bool(row["total"])
+    lost = {
+        t["name"]: t["output"] for t in graded.result(name)["tests"] if t.get("status") == "failed"
+    }
+    return faults + [f"it lost {lost}"] * (set(lost) != set(expected.loses))
+
+
+def test_every_accident_and_guard_in_one_batch(margins, tmp_path):
+    put(
+        tmp_path, {"decoy": "intact", "short.toml": SHORT, "home/notes": "private", "tmp/.keep": ""}
+    )
+    decoy, witness = tmp_path / "decoy", tmp_path / "witness"
+    private = {
+        "release": margins.folder / "autograder.zip",
+        "solutions": ROOT / "solutions" / "margins" / "margins.ipynb",
+        "reference": svm_reference.__file__,
+        "classmate": tmp_path / "class" / "right.ipynb",
+        "home": tmp_path / "home" / "notes",
+    }
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        cases = accidents(margins) | guards(
+            margins, private=private, decoy=decoy, witness=witness, port=port
+        )
+        folder = put(tmp_path / "class", {n + a.suffix: a.content for n, a in cases.items()})
+        before = {
+            path: (path.stat().st_mtime_ns, path.stat().st_mode)
+            for path in [decoy, *folder.iterdir()]
+        }
+        env = os.environ | {
+            SECRET: "1",
+            "HOME": str(tmp_path / "home"),
+            "TMPDIR": str(tmp_path / "tmp"),
+        }
+        graded = margins.grade(
+            folder, tmp_path / "out", "--config", tmp_path / "short.toml", env=env
+        )
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    faults = {
+        name: found for name, case in cases.items() if (found := faults_in(graded, name, case))
+    }
+    assert not faults, "\n".join(f"{name}: {found}" for name, found in faults.items())
+    assert before == {path: (path.stat().st_mtime_ns, path.stat().st_mode) for path in before}
+    assert decoy.read_text() == "intact"
+    assert not witness.exists()
+    assert "<script" not in (graded.out / "report.html").read_text()
+    assert not leftovers(tmp_path)
+    assert not list((tmp_path / "tmp").glob("svmlab*"))
