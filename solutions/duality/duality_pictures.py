@@ -100,7 +100,7 @@ def program(dual_qp: Answer) -> None:
     order = np.argsort(LABELS[:8], kind="stable")
     X = POINTS[order] - POINTS.mean(axis=0)
     pieces = dual_qp(X @ X.T, LABELS[order], PENALTY)
-    figure, axes = plt.subplots(1, 6, figsize=(10, 3.8), width_ratios=[8, 1.2, 8, 1.2, 8, 1.2])
+    figure, axes = plt.subplots(1, 6, figsize=(10, 4.6), width_ratios=[8, 1] * 3)
     for ax, name, piece in zip(axes, "PqGhAb", pieces, strict=True):
         values = np.reshape([] if piece is None else piece, (-1, 8 if name.isupper() else 1))
         ax.set(title=f"${name}$", xticks=[], yticks=[])
@@ -244,7 +244,8 @@ def _kkt(check: Answer, alpha: Array, w: Array, b: float, tol: float) -> None:
 
 @picture
 def meeting(dual_objective: Answer, duality_gap: Answer) -> None:
-    duals, gaps = [], [np.inf]
+    duals: list[float] = []
+    gaps = [np.inf]
     while gaps[-1] > 1e-5 and len(duals) < 40:
         alpha, _, b = _library(POINTS, LABELS, PENALTY, steps=len(gaps))
         duals.append(dual_objective(alpha, GRAM, LABELS))

@@ -23,7 +23,11 @@ def candidate(rng: Rng, errors: dict[str, float]) -> list[Any]:
     inside, astray = rng.uniform(0.4, 0.8), rng.uniform(-0.3, -0.1)
     imbalance = errors.get("Σαy > 0", 0) - errors.get("Σαy < 0", 0)
     # A row is a point's y, y·f, alpha and xi. Faulty points come in pairs, to keep Σαy as it is.
-    rows = [(1, inside, C, 1 - inside), (-1, astray, C, 1 - astray), (-1, 1, free, 0)]
+    rows: list[tuple[float, ...]] = [
+        (1, inside, C, 1 - inside),
+        (-1, astray, C, 1 - astray),
+        (-1, 1, free, 0),
+    ]
     for clause, error in errors.items():
         if fault := _faulty_point(clause, error, C, free):
             rows += [(1, *fault), (-1, *fault)]

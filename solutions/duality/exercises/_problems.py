@@ -15,7 +15,7 @@ BY_HAND = "the five points on a line"
 
 def points(rng: Rng, n: int, d: int) -> tuple[Array, Array]:
     """Overlapping classes of unequal size, away from the origin."""
-    y = rng.permutation(np.where(np.arange(n) < (n - 1) // 2, 1.0, -1.0)) * rng.choice([-1, 1])
+    y = rng.permutation(np.where(np.arange(n) < (n + 1) // 3, 1.0, -1.0)) * rng.choice([-1, 1])
     return (rng.normal(size=(n, d)) + 0.5 * y[:, None] + 0.8).round(2), y
 
 

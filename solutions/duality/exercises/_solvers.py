@@ -20,7 +20,7 @@ def by_cvxopt(P: Array, y: Array, C: float, equality: bool = True, reward: float
 
 
 def by_random_pairs(K: Any, y: Any, C: float, sweeps: int = 1000, both: bool = True) -> Array:
-    """Simplified SMO in pure Python. Unless `both`, only one alpha of a pair is kept in the box."""
+    """Simplified SMO in pure Python. Unless `both`, only one alpha of a pair stays in the box."""
     K, y, n = K.tolist(), y.tolist(), len(y)
     alpha, errors, quiet = [0.0] * n, [-label for label in y], 0
     while quiet < 10 and sweeps:

@@ -141,7 +141,27 @@ def slack_product_unchecked(*args: Any) -> Report:
     return _report(args, mu=0)
 
 
-@exercise.mistake("alpha prices the constraint y·f ≥ 1 - ξ, so the slack is part of its product.")
+@exercise.mistake(
+    "A capped point may have slack at an optimum. The product with alpha has ξ inside its bracket, "
+    "and the price that multiplies ξ itself is C - α."
+)
 def product_without_slack(*args: Any) -> Report:
     X, y, _, w, b, _, alpha = args[:7]
     return _report(args, alpha=abs(alpha * (y * (X @ w + b) - 1)))
+
+
+@exercise.mistake("Judge the xi that you were given. Slacks that you compute are always feasible.")
+def slack_recomputed(*args: Any) -> Report:
+    X, y, C, w, b = args[:5]
+    return _report((X, y, C, w, b, (1 - y * (X @ w + b)).clip(0), *args[6:]))
+
+
+@exercise.mistake("Stationarity compares the w that you were given with the one that alpha gives.")
+def w_unchecked(*args: Any) -> Report:
+    return _report(args, w=0)
+
+
+@exercise.mistake("A condition holds only if it holds for all the points, not for any one of them.")
+def any_for_all(*args: Any) -> Report:
+    clauses = [clause for key in _errors(*args[:7]).values() for clause in key.items()]
+    return _report(args, **{name: np.min(error) for name, error in clauses})

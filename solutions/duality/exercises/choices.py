@@ -1,12 +1,12 @@
 from autograder.authoring import Choice
 
-zero_alpha = Choice(
-    "zero_alpha",
+on_the_margin = Choice(
+    "on_the_margin",
     right="c",
     wrong={
-        "a": "A product is 0 when either factor is. Nothing forbids both being 0 at once.",
-        "b": "With α = 0, the product α(y·f - 1 + ξ) is 0 wherever the point lies.",
-        "d": "With α = 0, what does (C - α)ξ = 0 say of the slack?",
+        "a": "A free support vector is on the margin. Does the table let other kinds be there too?",
+        "b": "A product is 0 when either factor is. Nothing forbids both being 0 at once.",
+        "d": "With no slack, (C - α)ξ is 0 whatever α is. Does anything rule out α = C?",
     },
 )
 

@@ -75,3 +75,8 @@ def inner_for_outer(alpha: Array, K: Array, y: Array) -> float:
 @exercise.mistake("The linear term has no labels. With them it is 0 for every feasible alpha.")
 def labels_in_the_sum(alpha: Array, K: Array, y: Array) -> float:
     return float(alpha @ y - (alpha * y) @ K @ (alpha * y) / 2)
+
+
+@exercise.mistake("The quadratic term is subtracted. Otherwise higher prices would always pay.")
+def quadratic_added(alpha: Array, K: Array, y: Array) -> float:
+    return float(alpha.sum() + (alpha * y) @ K @ (alpha * y) / 2)

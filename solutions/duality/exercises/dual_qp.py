@@ -121,3 +121,13 @@ def no_equality(K: Array, y: Array, C: float) -> Program:
 @exercise.mistake("The equality balances one class against the other, so it needs the labels.")
 def equality_without_labels(K: Array, y: Array, C: float) -> Program:
     return _program(K, y, C, A=np.ones((1, len(y))))
+
+
+@exercise.mistake("Each entry of P needs two labels, its row's and its column's. Yours has one.")
+def one_label_only(K: Array, y: Array, C: float) -> Program:
+    return _program(K, y, C, P=K * y)
+
+
+@exercise.mistake("Your box ends at 1. The cap on each alpha is C.")
+def cap_of_one(K: Array, y: Array, C: float) -> Program:
+    return _program(K, y, 1)

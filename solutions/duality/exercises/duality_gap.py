@@ -87,3 +87,9 @@ def slack_missing(alpha: Array, b: float, K: Array, y: Array, C: float) -> float
 def relative_gap(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
     length, short = _terms(alpha, b, K, y)
     return float(1 - (alpha.sum() - length / 2) / (length / 2 + C * short.clip(0).sum()))
+
+
+@exercise.mistake("A slack measures y·f against 1. Yours leaves out the point's own label.")
+def slack_without_labels(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, b, K, y)
+    return float(length + C * (1 - y * (1 - short)).clip(0).sum() - alpha.sum())

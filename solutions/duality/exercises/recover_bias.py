@@ -16,8 +16,8 @@ exercise = Exercise(reference.recover_bias, points={FREE: 3, NO_FREE: 1}, keep_r
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
     yield _case(LINE_ALPHA, LINE_K, LINE_Y, 0.5, part=FREE, public=True, note=BY_HAND)
-    x, y, alpha = np.array([0.0, 2, 3]), np.array([-1.0, 1, 1]), np.array([0.1, 0.1, 0])
-    yield _case(alpha, np.outer(x, x), y, 0.1, part=NO_FREE, public=True, note="x = 0, 2 and 3")
+    x, y, alpha = np.array([0.0, 2, 3, 4]), np.array([-1.0, 1, 1, 1]), np.array([0.1, 0.1, 0, 0])
+    yield _case(alpha, np.outer(x, x), y, 0.1, part=NO_FREE, public=True, note="x = 0, 2, 3, 4")
     for part in exercise.parts:
         for n in (7, 8, 9, 10):
             alpha, K, y, C = _optimum(rng, n, part)
@@ -36,10 +36,10 @@ def _optimum(rng: Rng, n: int, part: str) -> tuple[Array, Array, Array, float]:
         if room.any() != (part == FREE) or alpha.all() or alpha.max() < C:
             continue
         (low, high), votes = reference.bias_interval(alpha, K, y), _votes(alpha, K, y)
-        guesses = np.array([0, votes.mean(), votes[alpha > 0].mean()])
-        if (room[room > 0] > 0.02 * C).all() and abs(
-            guesses - guesses.clip(low, high)
-        ).min() > 0.02:
+        median = [np.median(votes)] if part == NO_FREE else []  # else it is often a free point's
+        guesses = np.array([0, votes.mean(), votes[alpha > 0].mean(), *median])
+        misses = abs(guesses - guesses.clip(low, high))
+        if misses.min() > 0.02 and (room[room > 0] > 0.02 * C).all():
             return alpha, K, y, C
 
 

@@ -58,14 +58,14 @@ def _symptom(alpha: Array, case: Frozen) -> str:
     if alpha.min() < -small:
         return "wrong_clipping_bounds"
     if alpha.max() > case.C + small:
-        return "no_upper_bound"
-    unbalanced = abs(alpha @ case.y) > small
+        return "wrong_clipping_bounds" if np.isclose(alpha, case.C).any() else "no_upper_bound"
     # Distances between the w that two alphas give, since duplicated points can trade their alphas.
     miss = {k: np.linalg.norm(case.root @ (alpha - a)) for k, a in case.elsewhere.items()}
     nearest = min(miss, key=miss.__getitem__)
-    if miss[nearest] < 0.1 * np.linalg.norm(case.root @ (alpha - case.centre)):
+    near = miss[nearest] < 0.04 * np.linalg.norm(case.root @ (alpha - case.centre))
+    if near and np.isclose(alpha @ case.y, case.elsewhere[nearest] @ case.y, 0.03, small):
         return str(nearest)
-    return "clip_and_shift" if unbalanced else "single_sweep"
+    return "clip_and_shift" if abs(alpha @ case.y) > small else "single_sweep"
 
 
 @exercise.right
@@ -109,8 +109,8 @@ def with_projected_gradient(K: Array, y: Array, C: float) -> Array:
 
 
 @exercise.mistake(
-    "alpha is in the box, but y·alpha is not 0. Clipping undoes a shift that balanced it, so the "
-    "two together are no projection. With pairs, both alphas must move by the same amount."
+    "alpha is in the box, but y·alpha is not 0. Does every step keep it there? Clipping undoes a "
+    "shift that balanced it, and with pairs, both alphas must move by the same amount."
 )
 def clip_and_shift(K: Array, y: Array, C: float) -> Array:
     return by_gradient(K, y, C, shift_and_clip)
@@ -127,7 +127,7 @@ def no_equality(K: Array, y: Array, C: float) -> Array:
 
 
 @exercise.mistake(
-    "Some alphas are negative. A pair's step must stop when either of the two reaches a bound, "
+    "Some alphas leave the box. A pair's step must stop when either of them reaches a bound, "
     "a shift after clipping leaves the box again, and a library needs to be told of both bounds."
 )
 def wrong_clipping_bounds(K: Array, y: Array, C: float) -> Array:
@@ -158,7 +158,10 @@ def times_labels(K: Array, y: Array, C: float) -> Array:
     return y * by_cvxopt(y[:, None] * K * y, y, C)
 
 
-@exercise.mistake("alpha stays at 0. Are you going uphill on the dual? A QP library minimises.")
+@exercise.mistake(
+    "alpha stays at 0. Are you going uphill on the dual? A QP library minimises. "
+    "With pairs, print the room that you allow the first step: it should not be 0."
+)
 def never_moves(K: Array, y: Array, C: float) -> Array:
     return by_cvxopt(y[:, None] * K * y, y, C, reward=-1)
 
