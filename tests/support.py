@@ -2,6 +2,8 @@
 
 import csv
 import json
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -80,6 +82,17 @@ class Released:
     def grade(self, submissions, out, *args, **options):
         output = svmlab("grade", self.folder, submissions, "--out", out, *args, **options)
         return Graded(out, output)
+
+    def as_on_gradescope(self, root, files):
+        shutil.unpack_archive(self.folder / "autograder.zip", root / "source")
+        put(root, {"submission_metadata.json": {"created_at": "2027-01-02T10:00:00-08:00"}})
+        put(root / "submission", files)
+        return root
+
+    def run_autograder(self, root, python=sys.executable, **options):
+        env = os.environ | {"SVMLAB_PYTHON": python}
+        run("bash", root / "source" / "run_autograder", root, env=env, **options)
+        return json.loads((root / "results" / "results.json").read_bytes())
 
 
 class Graded:
