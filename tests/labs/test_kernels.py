@@ -196,3 +196,16 @@ def test_the_narrow_kernel_question_agrees_with_the_solver():
     alpha = reference.solve_dual(np.eye(4), [1, -1, -1, -1], 10)
     assert alpha == pytest.approx([3 / 2, 1 / 2, 1 / 2, 1 / 2])
     assert marked("kernels", "narrow_kernel", "b").passed
+
+
+def test_a_forgotten_factorial_of_the_constant_is_named():
+    mark = marked("kernels", "poly_features", lambda X, p: by_exponents(X, p, constant=False))
+    assert list(mark.hints) == ["picks_of_the_constant_ignored"]
+
+
+def test_each_witness_hint_says_which_failure_it_is_for():
+    mark = marked("kernels", "sigmoid_witness", lambda gamma, coef0: ([[1], [2]], [1, -1]))
+    assert "No v can work" in mark.findings
+    assert "These points would do" in mark.findings
+    assert "Where no v can work" in mark.hints["harmless_points"]
+    assert "Where the points would do" in mark.hints["wrong_direction"]

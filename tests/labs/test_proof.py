@@ -327,3 +327,16 @@ def test_threads_share_one_check_of_one_proof():
 def test_sympy_waits_for_the_first_proof():
     code = "import sys, autograder.kit.proof as p; p.check(None); print('sympy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("last", ["e * exp(-gamma(x.x + z.z))", "e^(-gamma x.x) e e^(-gamma z.z)"])
+def test_a_step_may_be_named_e(last):
+    steps = [A, B, ("e", "e^b", "series", "b", "1/n!"), ("d", last, "sandwich", "e", D[-1])]
+    assert marked("kernels", "rbf_proof", steps).passed
+    assert "k_{3}" in proof.typeset(steps).partition("k_{4} =")[2].partition("$")[0]
+
+
+def test_a_whole_power_of_a_step_named_e_is_not_the_constant():
+    steps = [("e", "x.z", "linear"), ("square", "e^2", "power", "e", 2)]
+    assert not proof.check(steps, "(x.z)^2").problem
+    assert proof.check([steps[0], ("c", "e^2", "constant")], "exp(2)").problem

@@ -8,7 +8,7 @@ from fractions import Fraction
 from sympy import Rational, S
 
 from . import functions
-from .reading import parse
+from .reading import is_exponential, parse
 from .report import Invalid, too_large
 from .terms import GAMMA, XX, XZ, ZZ, Cos, Sin, Value, Work
 
@@ -37,10 +37,12 @@ class _Formula:
         match node:
             case ast.Constant(str(digits)):
                 return self.work.add(_number(digits))
-            case ast.Name("e"):
-                return functions.exp(self.work, S.One)
             case ast.Name(name) if name in self.names:
                 return self.names[name]
+            case ast.Name("e"):
+                return self.call("exp", S.One)
+            case ast.BinOp(_, op, right) if is_exponential(node):
+                return self.combine(self.call("exp", S.One), op, self.value(right))
             case ast.UnaryOp(op, operand):
                 one = S.NegativeOne if isinstance(op, ast.USub) else S.One
                 return self.times(one, self.value(operand))

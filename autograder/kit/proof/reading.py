@@ -77,6 +77,14 @@ def parse(text: str) -> ast.expr:
     return tree
 
 
+def is_exponential(node: ast.expr) -> bool:
+    """Whether this is e to a power that is no plain number. A step may be named e as well."""
+    match node:
+        case ast.BinOp(ast.Name("e"), ast.Pow(), exponent):
+            return not isinstance(exponent, ast.Constant)
+    return False
+
+
 def _as_python(text: str) -> str:
     text = text.translate(CHARACTERS)
     for pattern, replacement in SPELLINGS:

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from .reading import parse
+from .reading import is_exponential, parse
 from .report import Invalid, Report
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a piece of LaTeX holds together
@@ -59,7 +59,8 @@ def _escaped(words: str) -> str:
 
 
 def _latex(formula: str, names: dict[str, str]) -> str:
-    return _piece(parse(formula), names | {"gamma": r"\gamma"} | {c: c for c in "xzne"})[0]
+    fixed = {"gamma": r"\gamma"} | {c: c for c in "xzn"}
+    return _piece(parse(formula), {"e": "e"} | names | fixed)[0]
 
 
 def _piece(node: ast.expr, names: dict[str, str]) -> tuple[str, int]:
@@ -84,7 +85,8 @@ def _piece(node: ast.expr, names: dict[str, str]) -> tuple[str, int]:
         case ast.BinOp(left, ast.Div(), right):
             return rf"\frac{{{held(left)}}}{{{held(right)}}}", POWER
         case ast.BinOp(left, _, right):
-            return f"{held(left, ATOM)}^{{{held(right)}}}", POWER
+            base = "e" if is_exponential(node) else held(left, ATOM)
+            return f"{base}^{{{held(right)}}}", POWER
         case ast.Attribute(operand) | ast.Call(ast.Name("factorial"), [operand]):
             return f"{held(operand, ATOM)}!", POWER
         case ast.Call(ast.Name("norm" | "abs"), [operand]):

@@ -96,6 +96,13 @@ def weights_not_rooted(X: Array, degree: int) -> Array:
     return columns * counts
 
 
+@exercise.mistake("The constant x₀ = 1 is picked m₀ times too. Is m₀! in your denominator?")
+def picks_of_the_constant_ignored(X: Array, degree: int) -> Array:
+    columns, counts = monomials(X, degree)
+    picks = combinations_with_replacement(range(X.shape[1] + 1), degree)
+    return np.asarray(columns * np.sqrt(counts * [factorial(p.count(0)) for p in picks]))
+
+
 @exercise.mistake("The constant is a monomial too. What is the kernel at x = z = 0?")
 def no_constant_column(X: Array, degree: int) -> Array:
     columns, counts = monomials(X, degree)

@@ -44,7 +44,9 @@ def shows_a_negative_direction(got: Any, case: Frozen) -> None:
         return
     message = f"With X = {show(X)}, vᵀKv / ‖v‖² is {ratio:.3g}. It should be below -1e-9."
     if within(np.linalg.eigvalsh(K)[0], -1e-9):
+        message += " These points would do here, with another v."
         raise Wrong(message, form="direction", mistake="wrong_direction")
+    message += " No v can work for these points here."
     if np.ptp(K) < 1e-6 and K.min() > 0.99:
         raise Wrong(message, form="flat", mistake="saturated")
     raise Wrong(message, form="points", mistake="harmless_points")
@@ -66,21 +68,24 @@ def one_pair_for_every_setting(gamma: float, coef0: float) -> tuple[list[list[fl
 
 
 @exercise.mistake(
-    "No v can work for those points, since their matrix has no negative eigenvalue. "
+    "Where no v can work, the points' matrix has no negative eigenvalue. "
     "Try points of very different lengths, in one direction."
 )
 def harmless_points(gamma: float, coef0: float) -> tuple[Array, Array]:
     return np.zeros((1, 1)), np.ones(1)
 
 
-@exercise.mistake("Your points are so far out that tanh is 1 everywhere. Keep one near the origin.")
+@exercise.mistake(
+    "Where no v can work, your points are so far out that tanh is 1 for every pair. "
+    "Keep one near the origin."
+)
 def saturated(gamma: float, coef0: float) -> tuple[Array, Array]:
     X = np.array([[100.0], [200.0]])
     return X, least_direction(X, gamma, coef0)
 
 
 @exercise.mistake(
-    "Your points would do, but your v does not. The eigenvector of the least eigenvalue is best. "
+    "Where the points would do, the best v is the eigenvector of the least eigenvalue. "
     "NumPy returns eigenvectors as columns, and only eigh sorts them."
 )
 def wrong_direction(gamma: float, coef0: float) -> tuple[Array, Array]:
