@@ -1,9 +1,11 @@
 """Answers to the practice lab as a student might write them, from the notebook's text."""
 
+import json
 import random
 from collections import Counter
 from functools import cache, partial
 from itertools import combinations, permutations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from sklearn.kernel_approximation import RBFSampler
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
+import svm_reference as reference
 from tests.labs.trying import frozen, marked
 
 
@@ -269,3 +272,69 @@ def test_no_fixed_pair_passes_tuning():
 @pytest.mark.parametrize("pair", [(1e308, 1e-9), (1e308, 1e308), (5e-324, 5e-324), (0, 1), (1, -1)])
 def test_an_absurd_pair_is_just_wrong(pair):
     assert marked("practice", "tune_rbf", lambda X, y: pair).score == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_floor_under_the_deviation_is_caught_and_an_epsilon_is_not(seed):
+    floor = with_divisor(lambda t: np.maximum(t.std(0), 1))
+    epsilon = with_divisor(lambda t: np.where(t.std(0) == 0, 1, t.std(0) + 1e-7))
+    assert "small_deviations_raised" in marked("practice", "standardise", floor, seed, False).hints
+    assert marked("practice", "standardise", epsilon, seed).passed
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_coarse_cut_off_is_caught_and_jitter_is_not(seed):
+    coarse = by_eigenvalues(lambda s: np.where(s > 1e-2, s, np.inf) ** -0.5)
+    jitter = by_eigenvalues(lambda s: (s + 1e-6) ** -0.5)
+    assert "cuts_too_much" in marked("practice", "nystroem_features", coarse, seed, False).hints
+    assert marked("practice", "nystroem_features", jitter, seed).passed
+
+
+def test_phases_from_a_normal_distribution_are_caught():
+    def answer(X, gamma, D, seed):
+        rng = np.random.default_rng(seed)
+        W = rng.normal(0, np.sqrt(2 * gamma), (X.shape[1], D))
+        return np.sqrt(2 / D) * np.cos(X @ W + rng.normal(size=D))
+
+    assert not marked("practice", "random_fourier_features", answer, hidden=False).passed
+
+
+def test_missing_labels_are_named_after_any_number_of_sweeps():
+    mark = marked("practice", "coordinate_ascent", lambda K, y, C: ascent(K, y * y, C, sweeps=10))
+    assert list(mark.hints) == ["labels_missing"]
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "cause"),
+    [
+        ("coordinate_ascent", partial(ascent, sweeps=2, clip=lambda *a: int(np.clip(*a))), "integ"),
+        ("platt_scaling", partial(descent, steps=300, aim=lambda y: targets(y).clip(0.5)), "targ"),
+        ("random_fourier_features", lambda X, *a: fourier(X - X.mean(0), *a), "other rows"),
+    ],
+)
+def test_a_hint_for_a_symptom_names_each_likely_cause(name, answer, cause):
+    assert cause in "".join(marked("practice", name, answer).hints.values())
+
+
+def solution_cells():
+    path = Path(__file__).parents[2] / "solutions/practice/practice.ipynb"
+    return ["".join(cell["source"]) for cell in json.loads(path.read_text("utf-8"))["cells"]]
+
+
+def test_the_huge_gamma_question_agrees_with_the_solver_and_answers_no_other_lab():
+    y = np.array([1.0, 1, -1, -1, -1])
+    alpha = reference.solve_dual(np.eye(5), y, 10)
+    assert alpha == pytest.approx(np.array([6, 6, 4, 4, 4]) / 5)
+    assert reference.recover_bias(alpha, np.eye(5), y, 10) == pytest.approx(-1 / 5)
+    text = "".join(solution_cells())
+    assert r"(c)** $\alpha = (6/5, 6/5, 4/5, 4/5, 4/5)$, and the score is $-1/5$" in text
+    assert "(3/2, 1/2, 1/2, 1/2)" not in text  # the answer to narrow_kernel
+
+
+def test_the_model_search_stops_at_a_perfect_pair(monkeypatch):
+    names, fits, fit = {"np": np}, [], SVC.fit
+    exec(next(cell for cell in solution_cells() if "def tune_rbf" in cell), names)
+    monkeypatch.setattr(SVC, "fit", lambda *args: fits.append(1) or fit(*args))
+    for case in frozen("practice", "tune_rbf").cases:
+        names["tune_rbf"](case.X, case.y)
+    assert len(fits) <= 48  # the whole grid takes 144

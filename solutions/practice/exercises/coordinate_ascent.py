@@ -30,6 +30,7 @@ def cases(rng: Rng) -> Iterator[Case]:
 def posed(K: Array, y: Array, C: float, public: bool) -> Case:
     nearby = {
         "bias_folded_again": reference.coordinate_ascent(K + 1, y, C),
+        "labels_missing": labels_missing(K, y, C),
         "equality_kept": reference.solve_dual(K, y, C),
     }
     facts = optimum_facts(reference.coordinate_ascent(K, y, C), K, y)
@@ -148,7 +149,8 @@ def times_the_labels(K: Array, y: Array, C: float) -> Array:
 
 @exercise.mistake(
     "Your alpha is no better than all zeros, though a right step never lowers D. Check the step's "
-    "sign, that it allows for the parabola's curvature, and that entries move one at a time."
+    "sign, that it allows for the parabola's curvature, and that entries move one at a time. "
+    "If alpha stays at 0, is it an array of integers, which rounds each step away?"
 )
 def steps_go_downhill(K: Array, y: Array, C: float) -> Array:
     a = np.zeros(len(y))

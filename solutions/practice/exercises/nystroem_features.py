@@ -24,6 +24,8 @@ def cases(rng: Rng) -> Iterator[Case]:
         yield posed(*drawn(rng, n, m, repeats=0), INVERTIBLE, public=n == 5)
     for n, m in ((5, 3), (7, 3), (10, 4)):
         yield posed(*drawn(rng, n, m, repeats=1), SINGULAR, public=n == 5)
+    for n in (4, 6):
+        yield posed(*with_a_thin_direction(rng, n), INVERTIBLE, public=n == 4)
 
 
 def posed(K_nm: Array, K_mm: Array, part: str, public: bool) -> Case:
@@ -41,6 +43,14 @@ def drawn(rng: Rng, n: int, m: int, repeats: int) -> tuple[Array, Array]:
         # Rounding stays well under the cut-off of NumPy's pinv, 1e-15.
         if 0.1 < values[m - 1] < 0.5 and (values[m:] < 1e-16 * values[0]).all():
             return reference.rbf_kernel(rng.normal(size=(n, 2)), Z, 0.4), K_mm
+
+
+def with_a_thin_direction(rng: Rng, n: int) -> tuple[Array, Array]:
+    """One small eigenvalue. It holds enough of φφᵀ to be missed, yet jitter does no harm."""
+    turn = np.linalg.qr(rng.normal(size=(3, 3)))[0]
+    Z = turn * np.sqrt([2, 0.5, 5e-4])
+    X = np.column_stack([rng.uniform(-0.6, 0.6, (n, 2)), rng.choice([-0.06, 0.06], n)])
+    return X @ Z.T, Z @ Z.T
 
 
 @exercise.judge
@@ -99,6 +109,12 @@ def gram_returned(K_nm: Array, K_mm: Array) -> Any:
 def rows_for_columns(K_nm: Array, K_mm: Array) -> Any:
     s, U = np.linalg.eigh(K_mm)
     return K_nm @ U[s > 1e-10].T / s[s > 1e-10] ** 0.5
+
+
+@exercise.mistake("A small eigenvalue still counts. Drop only those below 1e-10 times the largest.")
+def cuts_too_much(K_nm: Array, K_mm: Array) -> Any:
+    s, U = np.linalg.eigh(K_mm)
+    return K_nm @ U[:, s > 1e-3] / s[s > 1e-3] ** 0.5
 
 
 @exercise.mistake("An eigenvalue is 0, or just below it by rounding. Leave such directions out.")

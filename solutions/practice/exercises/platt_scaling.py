@@ -100,8 +100,8 @@ def hard_labels(scores: Array, y: Array) -> Any:
 
 
 @exercise.mistake(
-    "Your curve is much flatter than the best one. Did the descent stop early, or does a library "
-    "add a penalty on A?"
+    "Your curve is much flatter than the best one. Check both targets against the formula. If "
+    "they are right, did the descent stop early, or does a library add a penalty on A?"
 )
 def too_flat(scores: Array, y: Array) -> tuple[float, float]:
     return by_gradient_descent(scores, y, steps=2)

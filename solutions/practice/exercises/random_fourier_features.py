@@ -16,17 +16,18 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield repeatable(np.array([[1.0, 2], [0, -1]]), 2.0, 6, 0, public=True)
     yield repeatable(rng.normal(size=(5, 3)), 0.3, 10, int(rng.integers(1, 10**6)), public=False)
     for d, gamma in ((4, 8.0), (3, rng.uniform(0.02, 0.06)), (2, rng.uniform(5, 12))):
-        # In kernel widths: a point near 0 exposes bad phases, and the others a wrong spread.
+        # In kernel widths: bad phases show most at 0, and the other points expose a wrong spread.
         steps = rng.uniform(0.1, 1, (4, d))
         steps *= np.array([[0.45], [1.18], [0.6], [2.2]]) / np.linalg.norm(steps, axis=1)[:, None]
         steps[1:] += steps[0]
+        steps = np.vstack([steps, np.zeros(d)])
         points, seed = steps / np.sqrt(gamma), int(rng.integers(10**6))
         yield Case(
             *(points[:2], gamma, MANY, seed),
             again=[(points[2:], gamma, MANY, seed)],
             facts={"kernel": reference.rbf_kernel(points, points, gamma)},
             public=d == 4,
-            note="X is points 0 and 1; a second call, with the same seed, maps points 2 and 3",
+            note="X is points 0 and 1; a second call, with the same seed, maps points 2 to 4",
         )
 
 
@@ -52,9 +53,8 @@ def approximates_the_kernel(got: Any, case: Frozen) -> None:
 
 
 def require_close(gram: Array, kernel: Array) -> None:
-    # Noise is at most 0.007, and halving gamma moves an entry by 0.25. Both are far from 0.12 in
-    # deviations but not by the audit's factor of 3, so the audit is given the squares.
-    if within((error := abs(gram - kernel)) ** 2, 0.12**2):
+    # Noise has a deviation of at most 0.007, and halving gamma moves an entry by up to 0.25.
+    if within(error := abs(gram - kernel), 0.12):
         return
     lengths, mistake = np.diag(gram), "wrong_spread"
     if np.ptp(lengths) > 0.1 * lengths.mean():
@@ -89,7 +89,7 @@ def pairs_from_the_global_state(X: Array, gamma: float, n_features: int, seed: i
 
 @exercise.mistake(
     "Training and test points must go through one map. Draw everything from a generator made "
-    "from `seed`, and let no draw depend on the number of rows."
+    "from `seed`, even when it is 0, and let nothing depend on the other rows or on their number."
 )
 def seed_unused(X: Array, gamma: float, n_features: int, seed: int) -> Any:
     return waves(X, (2 * gamma) ** 0.5, n_features, None)

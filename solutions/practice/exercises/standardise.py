@@ -19,10 +19,12 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(X_train, X_test, part=CONSTANT, public=True)
     for part in (VARYING, CONSTANT):
         for n, m, d in ((5, 3, 2), (7, 1, 3), (12, 5, 4)):
-            units = rng.permutation(np.geomspace(2, 500, d))
-            X = (rng.normal(size=(n + m, d)) + rng.uniform(1, 3, d)) * units
+            # One deviation is below 1, yet too large for an added 1e-7 to matter.
+            units = rng.permutation(np.geomspace(0.4, 500, d))
+            X = rng.normal(size=(n + m, d))
+            X = (X / X[:n].std(axis=0) + rng.uniform(1, 3, d)) * units
             if part == CONSTANT:
-                X[:n, rng.integers(d)] = rng.integers(5, 40) / 4
+                X[:n, rng.choice(np.flatnonzero(units > 1))] = rng.integers(5, 40) / 4
             yield Case(X[:n], X[n:], part=part, public=n == 5)
 
 
@@ -59,6 +61,11 @@ def scaled(X: Array, centre: Any, divisor: Any) -> Array:
 
 def both(X_train: Array, X_test: Array, centre: Any, divisor: Any) -> Pair:
     return scaled(X_train, centre, divisor), scaled(X_test, centre, divisor)
+
+
+@exercise.mistake("A deviation below 1 must divide its column too. Replace only those that are 0.")
+def small_deviations_raised(X_train: Array, X_test: Array) -> Pair:
+    return both(X_train, X_test, X_train.mean(axis=0), X_train.std(axis=0).clip(1))
 
 
 @exercise.mistake("The test rows were scaled by their own statistics. One map must serve both.")

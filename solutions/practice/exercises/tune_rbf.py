@@ -40,8 +40,7 @@ def accurate_on_new_points(got: Any, case: Frozen) -> None:
     C, gamma = number(first, "C"), number(second, "gamma")
     if C <= 0 or gamma <= 0:
         raise Wrong(f"C and gamma must be positive, but they are {C:.4g} and {gamma:.4g}.")
-    # Guessing errs on half the points, under the audit's 3 × 20%, so the audit is given squares.
-    if within((error := error_rate(C, gamma, case)) ** 2, 0.2**2 + 1e-9):
+    if within(error := error_rate(C, gamma, case), 0.2 + 1e-9):  # exactly 80% passes
         return
     sharpness = gamma * case.unit**2
     if 0.15 < C * case.unit**2 < 30 and error_rate(gamma, C, case) < 0.1:
