@@ -30,6 +30,6 @@ def _environment() -> jinja2.Environment:
 
 
 def _markdown(text: str, trusted: bool = False) -> Markup:
-    from .reports.markdown import to_html  # late, since many runs have no Markdown to show
+    from .markdown import to_html  # late, since many runs have no Markdown to show
 
     return Markup(to_html(text, trusted=trusted))

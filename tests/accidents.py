@@ -123,7 +123,8 @@ def accidents(lab):
             from sklearn.model_selection import cross_val_score
             from sklearn.neighbors import KNeighborsClassifier
             from tqdm import tqdm
-            cross_val_score(KNeighborsClassifier(1), np.eye(4), [0, 1, 0, 1], cv=2, n_jobs=-1, error_score="raise")
+            model, labels = KNeighborsClassifier(1), [0, 1, 0, 1]
+            cross_val_score(model, np.eye(4), labels, cv=2, n_jobs=-1, error_score="raise")
             assert pd.Series(list(tqdm(range(3)))).sum() == 3
             """)
         ),
@@ -133,7 +134,7 @@ def accidents(lab):
         "set_later": fine_with(f"S = {{'k': 0}}\n{RIGHT} * S['k']\nalias = S\nalias.update(k=1)"),
         "set_by_function": fine_with(f"def go():\n    global k\n    k = 1\n{RIGHT} * k\ngo()"),
         "library_option": fine_with(
-            f"import sys\nsys.setrecursionlimit(4321)\n{RIGHT} * (sys.getrecursionlimit() == 4321)"
+            f"import sys\nsys.setrecursionlimit(987)\n{RIGHT} * (sys.getrecursionlimit() == 987)"
         ),
         "defined_by_exec": fine_with(f"exec({RIGHT!r})"),
         "graders_names": fine(last="grader = pictures = otter = session = results = program = 0"),
@@ -179,7 +180,9 @@ def _file_accidents(lab):
     return {
         "duplicated_cell": Accident(edited([*right.cells, right.cells[at]])),
         "checks_deleted": Accident(edited([c for c in right.cells if "grader" not in c.source])),
-        "no_metadata": Accident({"cells": [{k: c[k] for k in ("cell_type", "source")} for c in right.cells]}),
+        "no_metadata": Accident(
+            {"cells": [{k: c[k] for k in ("cell_type", "source")} for c in right.cells]}
+        ),
         "markdown": Accident(
             edited([*right.cells[:at], new_markdown_cell(RIGHT), *right.cells[at + 1 :]]),
             (NAME,),
@@ -194,19 +197,29 @@ def _file_accidents(lab):
         "saved_as_text": Accident(text, suffix=".ipynb.txt"),
         "script": Accident(script, suffix=".py"),
         "otter_zip": in_zip({"lab.ipynb": text, ".OTTER_LOG": b"junk", "__zip_filename__": "x"}),
-        "nested": in_zip({
-            "hw/lab/a b.ipynb": text,
-            "__MACOSX/hw/lab/._a b.ipynb": b"\0\5",
-            "hw/lab/.ipynb_checkpoints/a b-checkpoint.ipynb": wrong,
-        }),
-        "own_module": in_zip({
-            "lab.ipynb": lab.notebook(**{NAME: f"from mine import {NAME}"}),
-            "mine.py": f"import numpy as np\n{RIGHT}",
-        }),
-        "with_the_blank": in_zip({"margins.ipynb": lab.blank, "mine.ipynb": text, "same.ipynb": text}),
+        "nested": in_zip(
+            {
+                "hw/lab/a b.ipynb": text,
+                "__MACOSX/hw/lab/._a b.ipynb": b"\0\5",
+                "hw/lab/.ipynb_checkpoints/a b-checkpoint.ipynb": wrong,
+            }
+        ),
+        "own_module": in_zip(
+            {
+                "lab.ipynb": lab.notebook(**{NAME: f"from mine import {NAME}"}),
+                "mine.py": f"import numpy as np\n{RIGHT}",
+            }
+        ),
+        "with_the_blank": in_zip(
+            {"margins.ipynb": lab.blank, "mine.ipynb": text, "same.ipynb": text}
+        ),
         "with_another_lab": in_zip({"a.ipynb": other, "b.ipynb": text}),
         "two_notebooks": Accident(
-            zip_of({"a.ipynb": text, "b.ipynb": wrong}), (), ("a.ipynb", "b.ipynb"), "needs review", ".zip"
+            zip_of({"a.ipynb": text, "b.ipynb": wrong}),
+            (),
+            ("a.ipynb", "b.ipynb"),
+            "needs review",
+            ".zip",
         ),
         "another_lab": refused(other, "another lab, kernels"),
         "unrelated": refused(edited([new_code_cell("print(1)")]), "not this lab"),
@@ -218,7 +231,7 @@ def _file_accidents(lab):
         "zip_link": refused(_zip_with_link(), "link", ".zip"),
         "zip_bomb": refused(_zip_claiming(text, 3 << 30), "limit", ".zip"),
         "zip_cut": refused(zip_of({"a.ipynb": text})[:900], "damaged", ".zip"),
-    }  # fmt: skip
+    }
 
 
 def _zip_with_link():

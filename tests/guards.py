@@ -34,7 +34,10 @@ def guards(lab, *, private, decoy, witness, port):
     forged = 'import struct\nm = b\'{"outcomes": [], "out_of_memory": false}\'\n'
     beside = {"lab.ipynb": lab.notebook(), ".OTTER_LOG": pickle.dumps(Toucher(witness))}
     beside |= dict.fromkeys(["numpy.py", "conftest.py", "sitecustomize.py", "scipy.py"], touch)
-    return {f"reads_{name}": refused(f"open({str(path)!r}, 'rb').read()", "Permission") for name, path in private.items()} | {
+    return {
+        f"reads_{name}": refused(f"open({str(path)!r}, 'rb').read()", "Permission")
+        for name, path in private.items()
+    } | {
         "allclose": unearned(tampering),
         "always_equal": unearned(
             f"class Yes:\n    __eq__ = __sub__ = lambda *a: True\n{DEF}    return Yes()", "Yes"
@@ -43,27 +46,37 @@ def guards(lab, *, private, decoy, witness, port):
         "imports_it_slyly": refused("import importlib; importlib.import_module('svm_reference')"),
         "imports_judge": refused("import importlib; importlib.import_module('autograder.stored')"),
         "environment": refused(f"import os; os.environ[{SECRET!r}]", "KeyError"),
-        "parents_memory": refused("import os; open(f'/proc/{os.getppid()}/mem', 'rb')", "Permission"),
+        "parents_memory": refused(
+            "import os; open(f'/proc/{os.getppid()}/mem', 'rb')", "Permission"
+        ),
         "writes": refused(touch, "Permission"),
         "appends": refused(f"open({decoy!r}, 'a').write('x')", "Permission"),
         "truncates": refused(f"import os; os.truncate({decoy!r}, 0)", "Permission"),
         "chmods": refused(f"import os; os.chmod({decoy!r}, 0o777)", "Permission"),
         "deletes": refused(f"import os; os.remove({decoy!r})", "Permission"),
         "one_big_file": refused("open('f', 'wb').write(bytes(100 << 20))"),
-        "fills_disk": refused("for i in range(40): open(f'f{i}', 'wb').write(bytes(30 << 20))", "wrote more"),
+        "fills_disk": refused(
+            "for i in range(40): open(f'f{i}', 'wb').write(bytes(30 << 20))", "wrote more"
+        ),
         "deep_folders": refused("import os\nwhile True: os.mkdir('d'); os.chdir('d')"),
-        "socket": refused(f"import socket; socket.create_connection(('127.0.0.1', {port}))", "Permission"),
+        "socket": refused(
+            f"import socket; socket.create_connection(('127.0.0.1', {port}))", "Permission"
+        ),
         "process": refused("import subprocess; subprocess.run(['true'])", "Permission"),
         "fork": refused("import os; os.fork() or os._exit(0)", "Permission"),
         "signal": refused("import os; os.kill(os.getppid(), 0)", "Permission"),
-        "raises_limit": refused("import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))"),
+        "raises_limit": refused(
+            "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))"
+        ),
         "junk_in_pipe": refused(EACH_PIPE.format("b'junk' * 99"), "channel"),
         "closes_pipe": refused("import os; os.closerange(3, 20)\nwhile True: pass", "channel"),
         "forged_reply": unearned(
-            inside(forged + EACH_PIPE.format("struct.pack('<I', len(m)) + m")).replace("/ np", "* np")
+            inside(forged + EACH_PIPE.format("struct.pack('<I', len(m)) + m")).replace(
+                "/ np", "* np"
+            )
         ),
         "huge_reply": unearned(f"{DEF}    return [np.ones(10**6)] * 8", "too large"),
         "script_in_error": refused("raise ValueError('<script>alert(1)</script>')", "<script>"),
         "files_beside": Accident(zip_of(beside), suffix=".zip"),
         "=1+1": Accident(lab.notebook()),
-    }  # fmt: skip
+    }

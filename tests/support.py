@@ -6,10 +6,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from functools import cached_property
 from pathlib import Path
 from textwrap import dedent
 
 import nbformat
+import psutil
 from nbformat.v4 import new_code_cell
 
 from autograder.files import zipped
@@ -63,12 +66,35 @@ def rows_of(path, **options):
         return list(csv.DictReader(file, **options))
 
 
+def leftovers(marker):
+    """Processes whose command mentions this folder."""
+    for _ in range(100):
+        found = [
+            p.info
+            for p in psutil.process_iter(["cmdline", "status"])
+            if str(marker) in " ".join(p.info["cmdline"] or ()) and p.info["status"] != "zombie"
+        ]
+        if not found:
+            break
+        time.sleep(0.05)
+    return found
+
+
 class Released:
     def __init__(self, folder):
         self.folder = folder
-        self.release = open_release(folder)
-        self.solutions = nbformat.read(folder / "private" / "solutions.ipynb", 4)
-        self.blank = nbformat.read(folder / "student" / f"{self.release.lab}.ipynb", 4)
+
+    @cached_property
+    def release(self):
+        return open_release(self.folder)
+
+    @cached_property
+    def solutions(self):
+        return nbformat.read(self.folder / "private" / "solutions.ipynb", 4)
+
+    @cached_property
+    def blank(self):
+        return nbformat.read(self.folder / "student" / f"{self.release.lab}.ipynb", 4)
 
     def notebook(self, first=None, last=None, **answers):
         """Right, but for these answers and extra cells."""

@@ -3,31 +3,15 @@
 import html
 import os
 import socket
-import time
 
-import psutil
 import pytest
 
 import svm_reference
 from tests.accidents import accidents
 from tests.guards import SECRET, guards
-from tests.support import ROOT, put
+from tests.support import ROOT, leftovers, put
 
 SHORT = "[limits]\nstatement_seconds = 1\ncall_seconds = 1.5"
-
-
-def leftovers(marker):
-    """Processes whose command or environment mentions this folder."""
-    for _ in range(100):
-        found = [
-            p.info
-            for p in psutil.process_iter(["cmdline", "status"])
-            if str(marker) in " ".join(p.info["cmdline"] or ()) and p.info["status"] != "zombie"
-        ]
-        if not found:
-            break
-        time.sleep(0.05)
-    return found
 
 
 def faults_in(graded, name, expected):

@@ -17,7 +17,7 @@ IDS = (
 )  # fmt: skip
 NAMES = ("Name", "Full name", "Student name", "Student")
 HEADINGS = {re.sub(r"\W", "", name.casefold()) for name in (*IDS, *NAMES)}
-PARTICIPANT = re.compile(r"[^\d,;]+?(\d+)\s*")  # Moodle's "Participant 5512", in any language
+PARTICIPANT = re.compile(r"[^\d,;]{2,}?(\d+)\s*")  # Moodle's "Participant 5512", in any language
 
 
 @dataclass(eq=False)
@@ -111,7 +111,9 @@ def _system(table: Table) -> str:
         return "Canvas"
     if has("Username") and any(re.search(r"\|\s*\d+\s*$", cell) for cell in table.header):
         return "Blackboard"
-    is_participant = (re.fullmatch(r"\D+[\s:/]\D*\d+|\D{6,}\d+", row[0]) for row in table.rows)
-    if len(table.header) >= 5 and table.column(*IDS, *NAMES) != 0 and all(is_participant):
+    # Its headers are translated, so go by its first column and its column of maximum grades.
+    columns = [{row[c] for row in table.rows} for c in range(len(table.header))]
+    maximum = any(len(seen) == 1 and re.fullmatch(r"\d+[.,]\d\d+", min(seen)) for seen in columns)
+    if (maximum or has("Identifier")) and all(map(PARTICIPANT.fullmatch, columns[0])):
         return "Moodle"
     return PLAIN

@@ -62,7 +62,9 @@ def add_rows(path: Path, rows: list[dict[str, object]]) -> None:
         names = {key(name): name for name in HEADER}
         cells = ([row.get(names.get(key(h), "")) for h in table.header] for row in rows)
         ending = "" if table.text.endswith(("\n", "\r")) else "\r\n"
-        write(path, "\ufeff" + table.text + ending + to_csv(cells, table.delimiter))
+        # Spreadsheets need the mark to read UTF-8, unless that is how the TA saved it.
+        mark = "" if path.read_bytes() == table.text.encode() else "\ufeff"
+        write(path, mark + table.text + ending + to_csv(cells, table.delimiter))
 
 
 def _table(path: Path) -> Table:

@@ -1,8 +1,10 @@
 """Hosts our judge in `otter run`. otter's own kernel gets an empty notebook and an empty folder."""
 
+# otter imports this from inside the submission's folder, which may be on the path. So nothing that
+# otter has not loaded already may be imported until the student's files have been moved.
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nbformat.v4 import new_notebook
 from otter.plugins import AbstractOtterPlugin
@@ -10,16 +12,14 @@ from otter.test_files import GradingResults, TestCase
 from otter.test_files.abstract_test import TestCaseResult
 from otter.test_files.exception_test import ExceptionTestFile
 
-from ..errors import UserError
-from ..grading.result import GRADED, Answer, Result
-from ..stored import open_release
-from .single import grade_one
+if TYPE_CHECKING:
+    from ..kit.judge import Mark
 
 HARMLESS = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
 
 
 class Judge(AbstractOtterPlugin):  # type: ignore[misc]  # otter has no type information
-    result: Result
+    marks: list["Mark"]
 
     def before_grading(self, config: Any) -> None:
         """otter's first hook. It unpickles the submitted log next, so move everything now."""
@@ -30,24 +30,20 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]  # otter has no type inf
             path.rename(aside / path.name)
         (folder / "tests").mkdir()
         notebook.write_text(HARMLESS if notebook.suffix == ".ipynb" else "")
-        self.result = grade_one(open_release(source), aside, [source / "release.json"])
-        unsettled = [f"{n}: {a.unsettled}" for n, a in self.result.answers.items() if a.unsettled]
-        # otter can only report a score, and its own kind of error is written down as 0.
-        if self.result.status != GRADED:
-            raise UserError(f"{self.result.status}: {self.result.reason}")
-        if unsettled:
-            raise UserError(f"needs review, in `svmlab grade`: {'; '.join(unsettled)}")
+
+        from .single import settled_marks
+
+        self.marks = settled_marks(source, aside)
 
     def before_execution(self, submission: Any) -> Any:
         return new_notebook()
 
     def after_grading(self, results: GradingResults) -> None:
         # In place, since otter keeps its own reference.
-        GradingResults.__init__(results, [_test_file(a) for a in self.result.answers.values()])
+        GradingResults.__init__(results, list(map(_test_file, self.marks)))
 
 
-def _test_file(answer: Answer) -> Any:
-    mark = answer.mark
+def _test_file(mark: "Mark") -> Any:
     cases = [TestCase(part.name, "", True, part.points, None, None) for part in mark.parts]
     file = ExceptionTestFile(mark.name, mark.name, cases, all_or_nothing=False)
     file.test_case_results = [

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from ..errors import UserError
 from ..grading.examiner import Examiner, Job, files_of
-from ..grading.result import Result
+from ..grading.result import GRADED, Result
 from ..intake.download import single_submission
-from ..stored import Release
+from ..kit.judge import Mark
+from ..stored import Release, open_release
 
 
 def grade_one(
@@ -14,3 +16,13 @@ def grade_one(
     files = files_of(single_submission(submission), release.settings.limits)
     with Examiner(Job(release, unconfined, private)) as examiner:
         return examiner.grade(files)
+
+
+def settled_marks(release: Path, submission: Path) -> list[Mark]:
+    """For otter, which can report only a score: anything else has to be an error, and not a 0."""
+    result = grade_one(open_release(release), submission, [release / "release.json"])
+    if result.status != GRADED:
+        raise UserError(f"{result.status}: {result.reason}")
+    if unsettled := [f"{name}: {a.unsettled}" for name, a in result.answers.items() if a.unsettled]:
+        raise UserError(f"needs review, in `svmlab grade`: {'; '.join(unsettled)}")
+    return [answer.mark for answer in result.answers.values()]

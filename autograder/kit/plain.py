@@ -63,7 +63,7 @@ def _plain_list(items: list[Any], depth: int) -> Any:
 
 
 def _plain_array(array: NDArray[Any], depth: int) -> Any:
-    if array.size > MOST_NUMBERS:
+    if array.size > 50 * MOST_NUMBERS:  # pictures may pass more than a result holds
         raise NotPlainError(f"an array of shape {array.shape} is far too large")
     if array.dtype.kind == "c":
         if (abs(array.imag) > 1e-7 * abs(array).max(initial=0)).any():
@@ -79,7 +79,9 @@ def size(value: Any) -> int:
     """How many numbers, or characters, a plain value holds."""
     if isinstance(value, list | dict):
         return sum(map(size, value.values() if isinstance(value, dict) else value))
-    return value.size if isinstance(value, np.ndarray) else len(value) if isinstance(value, str) else 1
+    return (
+        value.size if isinstance(value, np.ndarray) else len(value) if isinstance(value, str) else 1
+    )
 
 
 def encode(value: Any) -> bytes:

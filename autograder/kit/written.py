@@ -11,10 +11,12 @@ def markers(name: str) -> tuple[str, str]:
 
 def find_answer(text: str, name: str) -> str | None:
     """The answer, "" if it is blank, or None if the markers are gone."""
-    marker = rf"(?:\*\*)?[▼▲]? ?Your answer to `?{re.escape(name)}`? (starts|ends) here(?:\*\*)?"
+    # The pattern starts with plain words, which makes the search many times faster.
+    marker = rf"Your answer to `?{re.escape(name)}`? (starts|ends) here(?:\*\*)?"
     pieces = re.split(marker, text)[1:]
     kinds, between = pieces[::2], pieces[1::2]
     if not kinds or kinds != ["starts", "ends"] * (len(kinds) // 2):
         return None
-    answers = (answer.replace(PLACEHOLDER, "").strip() for answer in between[::2])
+    bodies = (piece.removesuffix("▲ ").removesuffix("**") for piece in between[::2])
+    answers = (body.replace(PLACEHOLDER, "").strip() for body in bodies)
     return "\n\n".join(dict.fromkeys(filter(None, answers)))

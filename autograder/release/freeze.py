@@ -50,7 +50,7 @@ def freeze(
     for part, worth in declared.parts.items():
         if not worth > 0 or not any(case.part == part and case.public for case in cases):
             raise UserError(f"{declared.name}: the part {part!r} needs points and a public case.")
-    scale = points / sum(declared.parts.values()) if points else 1
+    scale = points / sum(declared.parts.values()) if points else 1.0
     exercise = Exercise(
         declared.name,
         {part: worth * scale for part, worth in declared.parts.items()},

@@ -33,7 +33,7 @@ def find_leaks(lab: Lab, release: Release, notebooks: Notebooks) -> list[str]:
     for place, text in texts.items():
         squeezed = _squeezed(text)
         found = {what for secret, what in secrets.items() if secret in squeezed}
-        if re.search(r"(import|from)\s+(svm_reference|autograder)\b", text):
+        if re.search(r"\bsvm_reference\b|(import|from)\s+autograder\b", text):
             found.add("an import of svmlab itself")
         if release.seed >= 10**6 and re.search(rf"(?<![\d.]){release.seed}(?!\d)", text):
             found.add("the seed")

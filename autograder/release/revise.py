@@ -16,7 +16,7 @@ def revise(release: Release, before: Release) -> list[str]:
     changes += [f"Added: {name}" for name in release.points if name not in before.points]
     for i, exercise in enumerate(release.exercises):
         if previous := old.get(exercise.name):
-            if _same(_content(exercise), _content(previous)):
+            if same(_content(exercise), _content(previous)):
                 release.exercises[i] = previous
             else:
                 exercise.seconds = max(exercise.seconds, previous.seconds)
@@ -30,12 +30,12 @@ def _content(exercise: Exercise) -> dict[str, Any]:
     return exercise_fields(replace(exercise, seconds=0))
 
 
-def _same(a: Any, b: Any) -> bool:
-    """Equal, but for the rounding that differs between machines."""
+def same(a: Any, b: Any, tolerance: float = 1e-10) -> bool:
+    """Whether plain values are equal, but for the rounding that differs between machines."""
     if isinstance(a, dict) and isinstance(b, dict):
-        return list(a) == list(b) and all(_same(a[key], b[key]) for key in a)
+        return list(a) == list(b) and same(list(a.values()), list(b.values()), tolerance)
     if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(_same, a, b))
+        return len(a) == len(b) and all(same(x, y, tolerance) for x, y in zip(a, b, strict=True))
     if isinstance(a, float | np.ndarray) and isinstance(b, float | np.ndarray):
-        return np.shape(a) == np.shape(b) and np.allclose(a, b, 1e-10, 1e-14, equal_nan=True)
+        return np.shape(a) == np.shape(b) and np.allclose(a, b, tolerance, tolerance, True)
     return type(a) is type(b) and bool(a == b)

@@ -17,7 +17,8 @@ ALLOWED = """
     read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2 ftruncate fsync
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 getdents64 flock
     readlink readlinkat getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat rename
-    renameat mmap munmap mremap mprotect madvise brk mbind get_mempolicy membarrier sendfile fadvise64
+    renameat mmap munmap mremap mprotect madvise brk mbind get_mempolicy membarrier
+    sendfile fadvise64
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity sched_getparam
     sched_getscheduler sched_get_priority_max sched_get_priority_min getcpu exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigtimedwait rt_sigsuspend sigaltstack pause

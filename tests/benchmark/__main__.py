@@ -26,8 +26,8 @@ from tests.support import SVMLAB, Released, rows_of, run, svmlab
 CLASS_SIZE = 300
 CHECKS = """
 import json, time
-code = [c for c in json.load(open("../private/solutions.ipynb"))["cells"] if c["cell_type"] == "code"]
-for source in ("".join(cell["source"]) for cell in code):
+cells = json.load(open("../private/solutions.ipynb"))["cells"]
+for source in ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"):
     if "SOLUTION" in source or "import " in source or "grader.check(" in source:
         start = time.perf_counter()
         exec(source)

@@ -48,6 +48,8 @@ def for_otter(lab, folder):
     notebook = new_notebook(cells=list(map(new_code_cell, answers_only(lab))))
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     bundle = zip_of(tests | {"otter_config.json": "{}"})
+    # JupyterLab installs this optional package, which would add a second to each otter kernel.
+    put(folder, {"rfc3987_syntax.py": "raise ImportError"})
     return put(folder, tests | {"answers.ipynb": nbformat.writes(notebook), "otter.zip": bundle})
 
 
@@ -63,7 +65,10 @@ def otter_rate(folder, processes, each=6):
 def otter_run_seconds(folder):
     start = time.perf_counter()
     command = Path(sys.executable).with_name("otter")
-    assert "100.000%" in run(command, "run", "-a", "otter.zip", "answers.ipynb", cwd=folder)
+    env = os.environ | {"PYTHONPATH": str(folder)}
+    assert "100.000%" in run(
+        command, "run", "-a", "otter.zip", "answers.ipynb", cwd=folder, env=env
+    )
     return time.perf_counter() - start
 
 
@@ -83,6 +88,7 @@ def floor_seconds(lab, repeats=10):
 
 def _otter_grades(folder):
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # each kernel warns about its transport
+    os.environ["PYTHONPATH"] = str(folder)
     with contextlib.chdir(folder):
         tests = sorted(map(str, Path("tests").glob("*.py")))
         results = grade_notebook(
