@@ -20,7 +20,7 @@ POINTS = POINTS * 0.6
 GRAM, PENALTY = POINTS @ POINTS.T, 2.0
 
 
-def _library(X: Array, y: Array, C: float, steps: int = -1) -> tuple[Array, Array, float]:
+def _ready_made_svm(X: Array, y: Array, C: float, steps: int = -1) -> tuple[Array, Array, float]:
     """scikit-learn's alpha, w and b, after so many steps."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it is stopped early on purpose
@@ -50,7 +50,7 @@ def _classifier(ax: Axes, X: Array, y: Array, w: Array, b: float) -> None:
 @picture
 def three_claims() -> None:
     _, axes = plt.subplots(1, 3, figsize=(10, 3.4), sharex=True, sharey=True)
-    _, w, b = _library(POINTS, LABELS, PENALTY)
+    _, w, b = _ready_made_svm(POINTS, LABELS, PENALTY)
     lines = {"A": (w * [1.25, 0.7], b), "B": (w, b), "C": (w * [0.65, 0.95], 0.7 * b)}
     for ax, (name, line) in zip(axes, lines.items(), strict=True):
         _classifier(ax, POINTS, LABELS, *line)
@@ -78,7 +78,7 @@ def floors(lagrangian: Answer) -> None:
 @picture
 def weak_duality(dual_objective: Answer) -> None:
     rng, shares = np.random.default_rng(0), np.linspace(0, 1, 41)
-    best = _library(POINTS, LABELS, PENALTY)[0]
+    best = _ready_made_svm(POINTS, LABELS, PENALTY)[0]
     _, ax = plt.subplots(figsize=(7.5, 3.8))
     for k in range(25):
         guess = rng.random(len(LABELS)) ** 6
@@ -121,7 +121,7 @@ def prices(solve_dual: Answer) -> None:
     left.set_title("A larger ring is a higher price")
     left.legend()
     right.bar(range(len(alpha)), alpha, color=BLUE, label="yours")
-    right.plot(_library(POINTS, LABELS, PENALTY)[0], "x", color=INK, label="scikit-learn's")
+    right.plot(_ready_made_svm(POINTS, LABELS, PENALTY)[0], "x", color=INK, label="scikit-learn's")
     right.axhline(PENALTY, color=GREY, ls="--", label="the cap, $C$")
     right.set(xlabel="point $i$", ylabel=r"$\alpha_i$", title=f"{priced.sum()} support vectors")
     plots.legend(right)
@@ -130,7 +130,7 @@ def prices(solve_dual: Answer) -> None:
 @picture
 def span(recover_weights: Answer) -> None:
     X, y = np.random.default_rng(1).normal(size=(6, 20)), LABELS[:6]
-    w = recover_weights(_library(X, y, PENALTY)[0], X, y)
+    w = recover_weights(_ready_made_svm(X, y, PENALTY)[0], X, y)
     parts = abs(np.linalg.svd(X)[2] @ w)
     _, ax = plt.subplots(figsize=(7.5, 3))
     ax.stem(range(1, 21), parts, basefmt=" ")
@@ -145,7 +145,7 @@ def intercepts(recover_bias: Answer) -> None:
     _, axes = plt.subplots(1, 2, figsize=(10, 3.4))
     X, y = np.array([[1.0], [2], [3], [5], [8]]), np.array([-1.0, 1, -1, 1, 1])
     for ax, C, title in zip(axes, (0.5, 0.02), ("Two free points", "No free point"), strict=True):
-        alpha, w, middle = _library(X, y, C)
+        alpha, w, middle = _ready_made_svm(X, y, C)
         b = float(recover_bias(_snapped(alpha, C), X @ X.T, y, C))
         bs = middle + np.linspace(-1.5, 1.5, 61) * (1 if C > 0.1 else 0.4)
         slack = [len(y) * hinge_loss(y, X @ w + each) for each in bs]
@@ -181,13 +181,13 @@ def three_kinds(solve: Answer, weights: Answer, bias: Answer, C: float = PENALTY
 def corner_cases(solve_dual: Answer) -> None:
     _, axes = plt.subplots(1, 2, figsize=(9, 3.6))
     problems = [
-        ("On the margin at no price", [[0, 0], [2, 0], [2, 1.5]], [-1.0, 1, 1], 2.0),
-        ("On the margin at the cap", [[0.0, 0], [2, 0]], [-1.0, 1], 0.5),
+        ("Three points on the margin", [[0, 0], [2, 0], [2, 1.5]], [-1.0, 1, 1], 2.0),
+        ("Two points on the margin", [[0.0, 0], [2, 0]], [-1.0, 1], 0.5),
     ]
     for ax, (title, rows, labels, C) in zip(axes, problems, strict=True):
         X, y = np.array(rows), np.array(labels)
         ax.set(xlim=(-1, 3.4), ylim=(-0.8, 2.2), title=f"{title} ($C = {C:g}$)")
-        _classifier(ax, X, y, *_library(X, y, C)[1:])
+        _classifier(ax, X, y, *_ready_made_svm(X, y, C)[1:])
         for x, price in zip(X, solve_dual(X @ X.T, y, C), strict=True):
             ax.text(x[0] + 0.12, x[1] + 0.08, rf"$\alpha = {round(price, 2) + 0:g}$")
     plots.legend(axes[1])
@@ -195,7 +195,7 @@ def corner_cases(solve_dual: Answer) -> None:
 
 @picture
 def kkt_of_a_stopped_solver(check_kkt: Answer, steps: int = 4, tol: float = 0.02) -> None:
-    _kkt(check_kkt, *_library(POINTS, LABELS, PENALTY, steps), tol)
+    _kkt(check_kkt, *_ready_made_svm(POINTS, LABELS, PENALTY, steps), tol)
 
 
 @picture
@@ -247,7 +247,7 @@ def meeting(dual_objective: Answer, duality_gap: Answer) -> None:
     duals: list[float] = []
     gaps = [np.inf]
     while gaps[-1] > 1e-5 and len(duals) < 40:
-        alpha, _, b = _library(POINTS, LABELS, PENALTY, steps=len(gaps))
+        alpha, _, b = _ready_made_svm(POINTS, LABELS, PENALTY, steps=len(gaps))
         duals.append(dual_objective(alpha, GRAM, LABELS))
         gaps.append(duality_gap(alpha, b, GRAM, LABELS, PENALTY))
     steps, primals = range(1, len(gaps)), np.add(duals, gaps[1:])

@@ -1,5 +1,7 @@
 """The duality lab, tried with answers that use only what the student notebook says."""
 
+import re
+
 import numpy as np
 import pytest
 from cvxopt import matrix, solvers
@@ -281,7 +283,7 @@ def test_each_kkt_clause_breaks_its_own_key_alone():
             broken = {
                 key for key, holds in reference.check_kkt(*case.calls[0]).items() if not holds
             }
-            also = {"primal_feasibility"} if "ξ) < 0" in case.note else set()
+            also = {"primal_feasibility"} if re.search(r"ξ\)? < 0", case.note) else set()
             assert broken == {case.part} | also
 
 

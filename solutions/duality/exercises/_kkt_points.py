@@ -12,8 +12,14 @@ CLAUSES = {
     "primal_feasibility": ("y·f < 1 - ξ", "ξ < 0"),
     "dual_feasibility": ("α < 0", "α > C"),
     "stationarity": ("w > Σαyx", "w < Σαyx", "Σαy < 0", "Σαy > 0"),
-    "complementary_slackness": ("α(y·f - 1 + ξ) > 0", "α(y·f - 1 + ξ) < 0", "(C - α)ξ > 0"),
+    "complementary_slackness": (
+        "α(y·f - 1 + ξ) > 0",
+        "α(y·f - 1 + ξ) < 0",
+        "(C - α)ξ > 0",
+        "(C - α)ξ < 0",
+    ),
 }
+TURNED = "w turned away from Σαyx"  # with the same length, and the same sum of entries
 
 
 def candidate(rng: Rng, errors: dict[str, float]) -> list[Any]:
@@ -37,6 +43,9 @@ def candidate(rng: Rng, errors: dict[str, float]) -> list[Any]:
 
     residual = np.eye(d)[rng.integers(d)] * (errors.get("w > Σαyx", 0) - errors.get("w < Σαyx", 0))
     along = rng.normal(size=d)
+    if TURNED in errors:
+        residual[:2] += errors[TURNED], -errors[TURNED]
+        along[1] = along[0]
     along /= np.linalg.norm(along)
     # The length of w follows from w·(w - residual) = Σαy(f - b).
     half = along @ residual / 2
@@ -57,4 +66,5 @@ def _faulty_point(clause: str, error: float, C: float, free: float) -> tuple[flo
         "α(y·f - 1 + ξ) > 0": (0.5, C, 0.5 + error / C),
         "α(y·f - 1 + ξ) < 0": (1 - error / free, free, 0),  # which is infeasible too
         "(C - α)ξ > 0": (1 - error / (C - free), free, error / (C - free)),
+        "(C - α)ξ < 0": (1 + error / (C - free), free, -error / (C - free)),  # infeasible too
     }.get(clause)

@@ -11,6 +11,8 @@ LINE_Y = np.array([-1.0, 1, -1, 1, 1])
 LINE_K = LINE_X @ LINE_X.T
 LINE_ALPHA = np.array([0.25, 0.5, 0.5, 0.25, 0])
 BY_HAND = "the five points on a line"
+# The last is the pictures' wrapper of scikit-learn, which students can import.
+READY_MADE = ["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil", "_ready_made_svm"]
 
 
 def points(rng: Rng, n: int, d: int) -> tuple[Array, Array]:

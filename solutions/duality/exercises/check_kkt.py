@@ -7,7 +7,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Frozen, Rng
 from autograder.kit.compare import Wrong, entries, truth
 
-from ._kkt_points import CLAUSES, candidate
+from ._kkt_points import CLAUSES, TURNED, candidate
 from ._problems import BY_HAND, LINE_ALPHA, LINE_X, LINE_Y
 
 exercise = Exercise(reference.check_kkt, points=dict.fromkeys(CLAUSES, 1))
@@ -37,6 +37,23 @@ def cases(rng: Rng) -> Iterator[Case]:
             others = candidate(rng, dict.fromkeys(slight, error) | {FOREIGN[key]: 0.03})
             note = f"{FOREIGN[key]}, which concerns another key; other errors are far below tol"
             yield Case(*others, part=key, public=public, note=note)
+    # Errors that vanish when entries are added up, or when only lengths are compared.
+    yield Case(*candidate(rng, {TURNED: 2e-4}), part="stationarity", public=True, note=TURNED)
+    key = "complementary_slackness"
+    for pair in (CLAUSES[key][:2], CLAUSES[key][2:]):
+        opposite = candidate(rng, dict.fromkeys(pair, 0.03))
+        yield Case(*opposite, part=key, public=True, note=" at some points, ".join(pair))
+    # A lone fault at either end, for loops that are one point short.
+    for key, name, change in (
+        ("primal_feasibility", "xi", -0.5),
+        ("dual_feasibility", "alpha", 1),
+        ("complementary_slackness", "xi", 1),
+    ):
+        for i in (0, 4):
+            given = {"xi": line[5].copy(), "alpha": line[6].copy()}
+            given[name][i] += change
+            note = f"{BY_HAND}, with {change:g} added to {name}[{i}]"
+            yield Case(*line[:5], *given.values(), part=key, public=True, note=note)
 
 
 @exercise.judge
@@ -132,8 +149,25 @@ def signed_balance(*args: Any) -> Report:
 
 @exercise.mistake("A product that should be 0 can also be negative. Compare its size.")
 def signed_product(*args: Any) -> Report:
-    X, y, _, w, b, xi, alpha = args[:7]
-    return _report(args, alpha=alpha * (y * (X @ w + b) - 1 + xi))
+    X, y, C, w, b, xi, alpha = args[:7]
+    return _report(args, alpha=alpha * (y * (X @ w + b) - 1 + xi), mu=(C - alpha) * xi)
+
+
+@exercise.mistake("(C - α)ξ is negative when a given ξ is. It must be 0, so compare its size.")
+def signed_slack_product(*args: Any) -> Report:
+    return _report(args, mu=(args[2] - args[6]) * args[5])
+
+
+@exercise.mistake("Each point's product must be 0. In a sum, errors of opposite signs cancel.")
+def products_summed(*args: Any) -> Report:
+    X, y, C, w, b, xi, alpha = args[:7]
+    return _report(args, alpha=abs(alpha @ (y * (X @ w + b) - 1 + xi)), mu=abs((C - alpha) @ xi))
+
+
+@exercise.mistake("Two vectors can differ and have the same length or sum. Compare every entry.")
+def w_summed(*args: Any) -> Report:
+    X, y, _, w, _, _, alpha = args[:7]
+    return _report(args, w=abs(np.sum(w - (alpha * y) @ X)))
 
 
 @exercise.mistake("The constraint ξ ≥ 0 has a price too, C - α, and so a product of its own.")

@@ -21,6 +21,18 @@ def cases(rng: Rng) -> Iterator[Case]:
     (K, y), C = problem(rng, 8), penalty(rng)
     alpha = reference.solve_dual(K, y, C)
     yield Case(alpha, reference.recover_bias(alpha, K, y, C), K, y, C, note="an optimum")
+    for n in (7, 10):
+        yield Case(*_unfinished(rng, n), public=n == 7, note="points with alpha = 0 need slack too")
+
+
+def _unfinished(rng: Rng, n: int) -> tuple[Array, float, Array, Array, float]:
+    """As a solver leaves it early on: the first and last points need slack, but have no price."""
+    while True:
+        (K, y), C, b = problem(rng, n), penalty(rng), round(rng.uniform(0.4, 1.5), 2)
+        if np.ptp(y[1:-1]):
+            alpha = np.pad(feasible(rng, y[1:-1], C), 1)
+            if _terms(alpha, b, K, y)[1][[0, -1]].min() > 0.1:
+                return alpha, b, K, y, C
 
 
 def _terms(alpha: Array, b: float, K: Array, y: Array) -> tuple[float, Array]:
@@ -93,3 +105,9 @@ def relative_gap(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
 def slack_without_labels(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
     length, short = _terms(alpha, b, K, y)
     return float(length + C * (1 - y * (1 - short)).clip(0).sum() - alpha.sum())
+
+
+@exercise.mistake("Away from the optimum, a point with alpha = 0 may need slack. Count them all.")
+def support_vectors_only(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, b, K, y)
+    return float(length + C * short[alpha > 0].clip(0).sum() - alpha.sum())

@@ -7,10 +7,12 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Frozen, Rng
 from autograder.kit.compare import Wrong, number, within
 
-from ._problems import BY_HAND, LINE_ALPHA, LINE_K, LINE_Y, penalty, problem
+from ._problems import BY_HAND, LINE_ALPHA, LINE_K, LINE_Y, READY_MADE, penalty, problem
 
 FREE, NO_FREE = "free support vectors", "no free support vector"
-exercise = Exercise(reference.recover_bias, points={FREE: 3, NO_FREE: 1}, keep_result=False)
+exercise = Exercise(
+    reference.recover_bias, points={FREE: 3, NO_FREE: 1}, forbids=READY_MADE, keep_result=False
+)
 
 
 @exercise.cases
@@ -20,27 +22,56 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield _case(alpha, np.outer(x, x), y, 0.1, part=NO_FREE, public=True, note="x = 0, 2, 3, 4")
     for part in exercise.parts:
         for n in (7, 8, 9, 10):
-            alpha, K, y, C = _optimum(rng, n, part)
-            # An interior-point solver never quite reaches a bound.
-            alpha += C * rng.uniform(1e-12, 9e-11, n) * ((alpha == 0) * 1.0 - (alpha == C))
-            note = "no alpha is exactly 0 or C"
-            yield _case(alpha, K, y, C, part=part, public=n < 9, note=note)
+            yield _noisy(rng, *_optimum(rng, n, part), part=part, public=n < 9)
+    # Flipping the labels swaps floors with ceilings, so each kind of point gets to bound b.
+    for sign in (1, -1):
+        alpha, K, y, C = _all_four_kinds(rng)
+        yield _noisy(rng, alpha, K, sign * y, C, part=NO_FREE, public=True)
+
+
+def _noisy(rng: Rng, alpha: Array, K: Array, y: Array, C: float, **options: Any) -> Case:
+    """An interior-point solver never quite reaches a bound."""
+    noise = C * rng.uniform(1e-12, 9e-11, len(y)) * ((alpha == 0) * 1.0 - (alpha == C))
+    return _case(alpha + noise, K, y, C, note="no alpha is exactly 0 or C", **options)
 
 
 def _optimum(rng: Rng, n: int, part: str) -> tuple[Array, Array, Array, float]:
-    """One with alphas at both bounds, where neither 0 nor a careless average is an optimal b."""
+    """One with alphas at both bounds."""
     while True:
         (K, y), C = problem(rng, n), penalty(rng) / (1 if part == FREE else 5)
         alpha = reference.solve_dual(K, y, C)
         room = np.minimum(alpha, C - alpha)
         if room.any() != (part == FREE) or alpha.all() or alpha.max() < C:
             continue
-        (low, high), votes = reference.bias_interval(alpha, K, y), _votes(alpha, K, y)
-        median = [np.median(votes)] if part == NO_FREE else []  # else it is often a free point's
-        guesses = np.array([0, votes.mean(), votes[alpha > 0].mean(), *median])
-        misses = abs(guesses - guesses.clip(low, high))
-        if misses.min() > 0.02 and (room[room > 0] > 0.02 * C).all():
+        if _defeats_guesses(alpha, K, y, part) and (room[room > 0] > 0.02 * C).all():
             return alpha, K, y, C
+
+
+def _all_four_kinds(rng: Rng) -> tuple[Array, Array, Array, float]:
+    """No free point. A capped point is b's highest floor, and one at 0 is its lowest ceiling.
+
+    Random problems are seldom like this, so the points at 0 are moved to the votes they need.
+    """
+    y = np.array([1.0, 1, -1, -1, -1, 1, 1, 1, 1])
+    while True:
+        X, C = rng.normal(0.8, 1, (len(y), 2)), penalty(rng) / 2
+        alpha = np.where(np.arange(len(y)) < 4, C, 0.0)
+        w = (alpha * y) @ X
+        votes = y - X @ w
+        wanted = votes[2:4].max() + np.append(0.2, -rng.uniform(0.2, 1, 4))
+        if w @ w > 0.1 and votes[:2].min() > wanted[0] + 0.2:
+            X[4:] += np.outer(votes[4:] - wanted, w) / (w @ w)
+            if _defeats_guesses(alpha, X @ X.T, y, NO_FREE):
+                rows = rng.permutation(len(y))
+                return alpha[rows], X[rows] @ X[rows].T, y[rows], C
+
+
+def _defeats_guesses(alpha: Array, K: Array, y: Array, part: str) -> bool:
+    """Whether neither 0 nor a careless average is an optimal b."""
+    (low, high), votes = reference.bias_interval(alpha, K, y), _votes(alpha, K, y)
+    median = [np.median(votes)] if part == NO_FREE else []  # else it is often a free point's
+    guesses = np.array([0, votes.mean(), votes[alpha > 0].mean(), *median])
+    return bool(abs(guesses - guesses.clip(low, high)).min() > 0.02)
 
 
 def _case(alpha: Array, K: Array, y: Array, C: float, **options: Any) -> Case:
@@ -145,8 +176,8 @@ def exact_bounds(alpha: Array, K: Array, y: Array, C: float) -> float:
 
 
 @exercise.mistake(
-    "That works while some point is free. With none, each point still gives a floor or a ceiling "
-    "for b, and neither 0 nor an average need lie between them.",
+    "That works while some point is free. With none, every point, at 0 or at C, gives a floor or a "
+    "ceiling for b, and neither 0 nor an average need lie between them.",
     by_pattern=True,
 )
 def needs_a_free_vector(alpha: Array, K: Array, y: Array, C: float) -> float:

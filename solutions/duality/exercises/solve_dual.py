@@ -9,14 +9,11 @@ from autograder.kit.compare import Wrong, array
 from autograder.kit.optimum import require_optimal
 
 from ._family import DIMENSIONS, SHAPES, draw
+from ._problems import READY_MADE
 from ._solvers import by_cvxopt, by_gradient, by_random_pairs, projection, shift_and_clip
 
 exercise = Exercise(
-    reference.solve_dual,
-    points=5,
-    seconds=10,
-    forbids=["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil"],
-    keep_result=False,
+    reference.solve_dual, points=5, seconds=10, forbids=READY_MADE, keep_result=False
 )
 
 
@@ -32,6 +29,7 @@ def cases(rng: Rng) -> Iterator[Case]:
                 "no_equality": reference.solve_dual_without_intercept(K, y, C),
                 "labels_missing": reference.solve_dual(K * np.outer(y, y), y, C),
                 "half_missing": reference.solve_dual(2 * K, y, C),
+                "half_twice": reference.solve_dual(K / 2, y, C),
                 "kernel_taken_for_data": reference.solve_dual(K @ K, y, C),
             }
             note = f"{len(y)} {shape} points, {kernel} kernel"
@@ -65,7 +63,18 @@ def _symptom(alpha: Array, case: Frozen) -> str:
     near = miss[nearest] < 0.04 * np.linalg.norm(case.root @ (alpha - case.centre))
     if near and np.isclose(alpha @ case.y, case.elsewhere[nearest] @ case.y, 0.03, small):
         return str(nearest)
-    return "clip_and_shift" if abs(alpha @ case.y) > small else "single_sweep"
+    if abs(alpha @ case.y) > small:
+        return "clip_and_shift"
+    return "cap_too_low" if _settled_below_c(alpha, case) else "short_of_the_top"
+
+
+def _settled_below_c(alpha: Array, case: Frozen) -> bool:
+    """Whether alphas pile up below C, while the rest are as level as a finished solver's."""
+    share = alpha / alpha.max()
+    slopes = case.y * (case.slope + 2 * (case.root @ (alpha - case.centre)) @ case.root)
+    between = slopes[(share > 0.01) & (share < 0.99)]
+    level = not between.size or np.ptp(between) < 0.02
+    return bool(alpha.max() < 0.99 * case.C and (share > 0.999).sum() >= 3 and level)
 
 
 @exercise.right
@@ -146,11 +155,17 @@ def n_and_d_swapped(K: Array, y: Array, C: float) -> Array:
 
 
 @exercise.mistake(
-    "alpha is feasible but short of the top. Does your solver stop while a pair can still gain? "
-    "If more steps do not help, print the dual value as you go: no step should lower it."
+    "alpha is feasible but short of the top. A loop of your own may stop too soon: print the dual "
+    "value as you go, and no step should lower it. A library that finished was given another "
+    "problem: compare its objective and bounds with the dual's, and keep any jitter tiny."
 )
-def single_sweep(K: Array, y: Array, C: float) -> Array:
+def short_of_the_top(K: Array, y: Array, C: float) -> Array:
     return by_random_pairs(K, y, C, sweeps=1)
+
+
+@exercise.mistake("Your alphas pile up at a cap below C. Is your upper bound the C you were given?")
+def cap_too_low(K: Array, y: Array, C: float) -> Array:
+    return by_cvxopt(y[:, None] * K * y, y, C / 4)
 
 
 @exercise.mistake("Those values carry the labels' signs. Return alpha, which is never negative.")
@@ -174,6 +189,11 @@ def labels_missing(K: Array, y: Array, C: float) -> Array:
 @exercise.mistake("That is the optimum with the quadratic term doubled. Look for a missing ½.")
 def half_missing(K: Array, y: Array, C: float) -> Array:
     return by_cvxopt(2 * y[:, None] * K * y, y, C)
+
+
+@exercise.mistake("That is the optimum with the quadratic term halved. Is the ½ applied twice?")
+def half_twice(K: Array, y: Array, C: float) -> Array:
+    return by_cvxopt(y[:, None] * K * y / 2, y, C)
 
 
 @exercise.mistake("K already holds the inner products. You have treated its rows as points.")

@@ -42,3 +42,10 @@ def mixed_margins(rng: Rng, n: int) -> Array:
 def separated(rng: Rng, n: int, d: int, least: float, first: float = 0) -> Scene:
     """Every point is on its own side. The nearest has y·f near `least`, and is of class `first`."""
     return scene(rng, least + np.append(0, rng.uniform(0.4, 3, n - 1)), d, first)
+
+
+def worst_at(row: int, given: Scene) -> Scene:
+    """The least y·f moved to this row. At either end, it catches a loop that is one point short."""
+    X, y, w, b = given
+    shift = row - int(np.argmin(y * (X @ w + b)))
+    return np.roll(X, shift, axis=0), np.roll(y, shift), w, b

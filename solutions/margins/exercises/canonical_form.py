@@ -7,7 +7,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Frozen, Rng
 from autograder.kit.compare import Wrong, array, number, show, unpack, within
 
-from ._planes import separated, worked_example
+from ._planes import separated, worked_example, worst_at
 
 exercise = Exercise(reference.canonical_form, points=2)
 
@@ -15,9 +15,15 @@ exercise = Exercise(reference.canonical_form, points=2)
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
     yield Case(*worked_example(), public=True, note="the example in the docstring")
-    # Planes to shrink and planes to stretch, with the nearest point in either class.
-    for n, d, least, label in ((4, 3, 0.4, -1), (5, 2, 0.3, 1), (7, 3, 2.5, -1), (10, 5, 6, 1)):
-        yield Case(*separated(rng, n, d, least * rng.uniform(1, 1.5), label), public=n == 4)
+    # Planes to shrink and planes to stretch, with the nearest point in either class and any row.
+    for n, d, least, label, row in (
+        (4, 3, 0.4, -1, -1),
+        (5, 2, 0.3, 1, 0),
+        (7, 3, 2.5, -1, 3),
+        (10, 5, 6, 1, -1),
+    ):
+        given = separated(rng, n, d, least * rng.uniform(1, 1.5), label)
+        yield Case(*worst_at(row, given), public=n < 6)
 
 
 @exercise.judge

@@ -6,7 +6,7 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
-from ._planes import mixed_margins, scene, separated, worked_example
+from ._planes import mixed_margins, scene, separated, worked_example, worst_at
 
 SEPARATING, MISCLASSIFIED = "separating planes", "misclassified points"
 exercise = Exercise(reference.geometric_margin, points={SEPARATING: 1.5, MISCLASSIFIED: 1.5})
@@ -16,12 +16,18 @@ exercise = Exercise(reference.geometric_margin, points={SEPARATING: 1.5, MISCLAS
 def cases(rng: Rng) -> Iterator[Case]:
     yield Case(*worked_example(), public=True, note="the example in the docstring")
     yield Case(*worked_example(b=-10), part=MISCLASSIFIED, public=True, note="one point is wrong")
-    # The deciding point comes from each class in turn.
-    for n, d, label in ((4, 3, -1), (5, 2, 1), (9, 4, -1), (3, 5, 1)):
-        yield Case(*separated(rng, n, d, rng.uniform(0.3, 0.8), label), public=n == 4)
-    for n, d, label in ((5, 2, -1), (7, 3, 1), (12, 5, -1)):
+    # The deciding point comes from each class and each end in turn, near the plane and far from it.
+    for n, d, least, label, row in (
+        (4, 3, 0.4, -1, -1),
+        (5, 2, 6, 1, 0),
+        (9, 4, 9, -1, 4),
+        (3, 5, 0.3, 1, -1),
+    ):
+        given = separated(rng, n, d, least * rng.uniform(1, 2), label)
+        yield Case(*worst_at(row, given), public=n in (4, 5))
+    for n, d, label, row in ((5, 2, -1, -1), (6, 3, 1, 0), (7, 3, 1, -1), (12, 5, -1, 5)):
         margins = np.append(rng.uniform(-4, -3), mixed_margins(rng, n - 1))
-        yield Case(*scene(rng, margins, d, label), part=MISCLASSIFIED, public=n == 5)
+        yield Case(*worst_at(row, scene(rng, margins, d, label)), part=MISCLASSIFIED, public=n < 7)
 
 
 @exercise.right
@@ -86,3 +92,9 @@ def averaged(X: Array, y: Array, w: Array, b: float) -> Any:
 @exercise.mistake("You find the worst point, and then drop its sign. A negative margin is fine.")
 def sign_dropped(X: Array, y: Array, w: Array, b: float) -> Any:
     return abs(np.min(y * (X @ w + b))) / np.linalg.norm(w)
+
+
+@exercise.mistake("You stop at the first misclassified point. A later one may be further wrong.")
+def stops_at_first_error(X: Array, y: Array, w: Array, b: float) -> Any:
+    margins = y * (X @ w + b) / np.linalg.norm(w)
+    return next(iter(margins[margins < 0]), margins.min())

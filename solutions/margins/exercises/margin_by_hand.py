@@ -69,7 +69,7 @@ def judge(got: Any, case: Frozen) -> None:
     reason = "a wider corridor exists" if abs(least - 1) < 0.005 else "canonical form needs 1"
     raise Wrong(
         f"With w = {show(u[:2])} and b = {show(u[2])} the least y·f is {least:.4g}, but {reason}.",
-        form=u,
+        form=u.round(2),  # answers are typed to a few places
     )
 
 

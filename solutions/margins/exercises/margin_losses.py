@@ -69,9 +69,12 @@ def overflow(m: Array) -> Any:
     return losses(m, logistic=np.log2(1 + np.exp(-m)))
 
 
-@exercise.mistake("Only huge margins go wrong. Avoid exp(1000), but do not cap the loss.",
-                  by_pattern=True)  # fmt: skip
-def capped(m: Array) -> Any:
+@exercise.mistake(
+    "Only huge margins go wrong, so try m = 1000 and m = -1000. Neither may form exp(1000), "
+    "the loss has no cap, and a shortcut for huge margins must be in base 2 as well.",
+    by_pattern=True,
+)
+def wrong_for_huge_margins(m: Array) -> Any:
     return losses(m, logistic=np.log2(1 + np.exp(-m.clip(-500, 500))))
 
 

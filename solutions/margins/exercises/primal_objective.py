@@ -15,6 +15,7 @@ exercise = Exercise(reference.primal_objective, points=3)
 def cases(rng: Rng) -> Iterator[Case]:
     example = worked_example(b=-9, scale=0.125)
     yield Case(*example, 4.0, public=True, note="the example in the docstring")
+    yield Case(*scene(rng, [0.5, -1.5, 0.25, -0.5], 2), 1.5, public=True, note="all need slack")
     for n, d, C in ((5, 2, 0.3), (4, 6, 2.5), (7, 3, 0.05), (12, 4, 40.0)):
         yield Case(*scene(rng, mixed_margins(rng, n), d), C, public=n == 5)
     yield Case(*separated(rng, 6, 3, 1.5), 7.0, public=True, note="no point needs slack")
