@@ -1,5 +1,6 @@
 """Markdown with mathematics, as HTML that needs no script, font or network."""
 
+import re
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
@@ -39,8 +40,8 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
 
 @lru_cache(4096)
 def _mathml(latex: str, block: bool) -> str:
-    # The converter knows `align*` but not `aligned`, and a macro could expand without end.
-    source = latex.replace("{aligned}", "{align*}")
+    # The converter lacks `aligned` and `\Big\|`, and a macro could expand without end.
+    source = re.sub(r"\\[bB]igg?[lr]?(?![a-z])", "", latex.replace("{aligned}", "{align*}"))
     try:
         if len(source) > 3000 or any(
             word in source for word in ("command", "\\def", "environment")

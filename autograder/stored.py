@@ -22,6 +22,7 @@ class Written:
     name: str
     points: float
     prompt: str
+    model: str  # the master notebook's answer, for whoever marks
 
 
 @dataclass

@@ -144,7 +144,7 @@ def accidents(lab):
         "calls_a_wrong_answer": Accident(
             lab.notebook(
                 **{NAME: WRONG},
-                geometric_margin=f"def geometric_margin(X, y, w, b): return min(y * {NAME}(X, w, b))",
+                geometric_margin=f"geometric_margin = lambda X, y, w, b: min(y * {NAME}(X, w, b))",
             ),
             (NAME, "geometric_margin"),
             (f"calls your {NAME}, which also failed",),

@@ -80,7 +80,7 @@ def jupyterlab(bin_, folder):
         port = free.getsockname()[1]
     command = [
         bin_ / "jupyter-lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}",
-        "--IdentityProvider.token=test", "--LabApp.news_url=", "--LabApp.extension_manager=readonly",
+        "--IdentityProvider.token=test", "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.expose_app_in_browser=True",
     ]  # fmt: skip

@@ -125,12 +125,14 @@ class Examiner:
         release, limits = self.release, self.release.settings.limits
         self.sandbox = self.sandbox or self._start()
         data = {name: content for name, content in release.kit.items() if name.startswith("files/")}
+        # Pictures may wrap a ready-made SVM, so an answer that leans on them goes to the TA.
+        pictures = [name[:-3] for name in release.kit if name.endswith("pictures.py")]
         return Driver(
             self.sandbox,
             notebook.code,
-            {exercise.name: exercise.forbids for exercise in release.exercises},
+            {exercise.name: exercise.forbids + pictures for exercise in release.exercises},
             notebook.beside | data,
-            ["svmkit", "IPython", *(n[:-3] for n in release.kit if n.endswith("pictures.py"))],
+            ["svmkit", "IPython", *pictures],
             limits.statement_seconds,
             limits.submission_seconds,
         )

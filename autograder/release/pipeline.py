@@ -50,7 +50,7 @@ def draft(lab: Lab, seed: int | None = None, settings: Settings | None = None) -
         if not q.written_points
     ]
     written = [
-        Written(q.name, settings.points.get(q.name, q.written_points), _prompt(q))
+        Written(q.name, settings.points.get(q.name, q.written_points), *_texts(q))
         for q in questions
         if q.written_points
     ]
@@ -98,10 +98,15 @@ def _chosen(questions: list[Question], settings: Settings) -> list[Question]:
     return chosen
 
 
-def _prompt(written: Question) -> str:
-    fences = [fence(cell) for cell in written.cells] + ["BEGIN SOLUTION"]
-    cells = written.cells[: fences.index("BEGIN SOLUTION")]
-    return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+def _texts(written: Question) -> list[str]:
+    """The Markdown of its prompt, and of its model answer."""
+    texts: list[list[str]] = [[]]
+    for cell in written.cells:
+        if fence(cell).endswith("SOLUTION"):
+            texts.append([])
+        elif cell.cell_type == "markdown":
+            texts[-1].append(cell.source)
+    return ["\n\n".join(sources) for sources in [*texts, []][:2]]
 
 
 def _title(first: Any) -> str:

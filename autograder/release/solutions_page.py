@@ -14,7 +14,7 @@ def solutions_page(release: Release, solutions: NotebookNode) -> str:
         if cell.cell_type == "markdown":
             if not cell.source.startswith(("### How this lab works", "## Hand in")):
                 blocks.append({"text": cell.source, "code": ""})
-        elif "SOLUTION" in cell.source:
+        elif "grader" not in cell.source:
             code = re.sub(
                 r"^ *# (BEGIN|END) SOLUTION.*\n?| *# SOLUTION.*", "", cell.source, flags=re.M
             )
