@@ -137,8 +137,9 @@ def _locked(out: Path) -> Iterator[None]:
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except (BlockingIOError, PermissionError):
             raise UserError(f"Another svmlab is writing to {out}. Wait for it.") from None
-        for partial_file in out.glob("**/.*.partial"):  # from a run that was killed
-            partial_file.unlink()
+        for folder in (".", "results", "feedback", STATE, f"{STATE}/results"):
+            for leftover in (out / folder).glob(".*.partial"):  # from a run that was killed
+                leftover.unlink()
         yield
 
 

@@ -57,8 +57,11 @@ def add_rows(path: Path, rows: list[dict[str, object]]) -> None:
     """In the sheet's own order of columns, and with its separator."""
     if not path.exists():
         write(path, "\ufeff" + to_csv([HEADER, *([row.get(h) for h in HEADER] for row in rows)]))
-    elif rows:
-        table = _table(path)
+        return
+    table = _table(path)
+    student, question = table.column("student"), table.column("question")
+    present = {(row[student], row[question]) for row in table.rows}
+    if rows := [row for row in rows if (row["student"], row["question"]) not in present]:
         names = {key(name): name for name in HEADER}
         cells = ([row.get(names.get(key(h), "")) for h in table.header] for row in rows)
         ending = "" if table.text.endswith(("\n", "\r")) else "\r\n"

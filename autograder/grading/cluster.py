@@ -14,7 +14,7 @@ from .lanes import Submit
 from .result import FAULT, Result
 from .store import grader_digest
 
-_thread = threading.local()  # each of a node's threads keeps one warm sandbox
+_examiners: dict[tuple[str, int], Examiner] = {}  # on a node: one for each batch and thread
 
 
 @contextmanager
@@ -39,7 +39,10 @@ def cluster_lanes(job: Job, address: str) -> Iterator[tuple[Submit, int]]:
             remote.add_done_callback(lambda done: _relay(done, local))
             return local
 
-        yield submit, sum(client.nthreads().values())
+        try:
+            yield submit, sum(client.nthreads().values())
+        finally:
+            client.run(_finish, batch, on_error="ignore")
 
 
 class _Opaque:
@@ -63,11 +66,14 @@ def _relay(remote: Any, local: Future[Result]) -> None:
 
 
 def _grade(job: Job, batch: str, digest: str, submission: _Opaque) -> Result:
-    if getattr(_thread, "batch", None) != batch:
+    key = batch, threading.get_ident()
+    if key not in _examiners:
         if digest != grader_digest():
             raise UserError("A node of the cluster has a different version of svmlab.")
-        if hasattr(_thread, "examiner"):
-            _thread.examiner.close()
-        _thread.examiner, _thread.batch = Examiner(job), batch
-    result: Result = _thread.examiner.grade(submission.files)
-    return result
+        _examiners[key] = Examiner(job)
+    return _examiners[key].grade(submission.files)
+
+
+def _finish(batch: str) -> None:
+    for key in [key for key in _examiners if key[0] == batch]:
+        _examiners.pop(key).close()

@@ -134,11 +134,11 @@ class Worker:
         unsent = memoryview(LENGTH.pack(len(request)) + request)
         self.watch.step = None
         while unsent:
-            self._look(seconds)
             try:
                 unsent = unsent[self.channel.send(unsent) :]
+                self._look(seconds, talking=True)
             except TimeoutError:
-                pass
+                self._look(seconds, talking=False)
             except OSError:
                 raise self._ended() from None
 
@@ -174,14 +174,14 @@ class Worker:
             if data == b"":
                 raise self._ended()
             self._received += data or b""
-            self._look(seconds)
+            self._look(seconds, talking=bool(data))
         data = bytes(self._received[:count])
         del self._received[:count]
         return data
 
-    def _look(self, seconds: float) -> None:
+    def _look(self, seconds: float, *, talking: bool) -> None:
         if time.monotonic() - self.watch.looked >= LOOK_EVERY:
-            self.watch.look(seconds, self.budget)
+            self.watch.look(seconds, self.budget, talking=talking)
 
     def _ended(self) -> Exception:
         # A worker that closed its channel is still alive, but one that was killed is not.

@@ -36,8 +36,11 @@ class Watch:
         self.step_memory = 0
         self.looked = time.monotonic()
 
-    def look(self, seconds: float, budget: float) -> None:
-        """Raise if the present step has had `seconds`, or the worker its `budget`."""
+    def look(self, seconds: float, budget: float, *, talking: bool) -> None:
+        """Raise if the present step has had `seconds`, or the worker its `budget`.
+
+        While it is `talking` to us it may be asleep because we are slow, so only its CPU counts.
+        """
         now = time.monotonic()
         wall, self.looked = min(now - self.looked, 0.5), now  # a suspended laptop does not count
         try:
@@ -48,13 +51,13 @@ class Watch:
         except psutil.Error:
             return  # it has ended, which the next read will show
         used, self.cpu = cpu - self.cpu, cpu
-        used = max(used, wall) if asleep and not used else used
-        self.charged += used
+        slept = wall if asleep and not used else 0
+        self.charged += used + slept
         if self.step != self.progress[0]:
             self.step, self.step_charged, self.step_wall = self.progress[0], 0, 0
             self.step_memory = memory
         else:
-            self.step_charged += used
+            self.step_charged += used + (0 if talking else slept)
             self.step_wall += wall
         if self._scratch_bytes() > self.most_bytes:
             raise Stopped(f"It wrote more than {self.most_bytes >> 20} MB, or {MOST_FILES} files.")
