@@ -91,6 +91,11 @@ class Exercise:
         With `by_pattern`, failing exactly the same cases is enough, whatever the outputs.
         """
 
+        if not isinstance(hint, str):
+            raise TypeError(
+                'a mistake needs a hint: @exercise.mistake("What to tell the student.")'
+            )
+
         def register(function: Function) -> Function:
             if function.__name__ in self.mistakes:
                 raise ValueError(f"{self.name} has two mistakes named {function.__name__}")

@@ -84,6 +84,7 @@ SYSTEMS = ["canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain
 @click.option("--column", metavar="TITLE", help="This lab's column in the roster.")
 @click.option("--extensions", type=FILE, help="A CSV with student, and due or days.")
 @RULES
+@click.option("--forget", is_flag=True, help="Drop the last run's roster, extensions and config.")
 @click.option("--lms", type=click.Choice(SYSTEMS, case_sensitive=False), help="If it is misread.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @UNCONFINED

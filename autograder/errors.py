@@ -9,5 +9,7 @@ class UserError(Exception):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    nearest = get_close_matches(name, list(known), n=1, cutoff=0)
-    return f"Unknown {kind} {name!r}." + (f" Did you mean {nearest[0]!r}?" if nearest else "")
+    known = list(known)
+    nearest = get_close_matches(name, known, n=1, cutoff=0.4)
+    others = f"Known ones include {', '.join(known[:20])}." if known else ""
+    return f"Unknown {kind} {name!r}. " + (f"Did you mean {nearest[0]!r}?" if nearest else others)

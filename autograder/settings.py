@@ -83,7 +83,10 @@ def changed(settings: Settings, given: dict[str, Any], source: str) -> Settings:
                 for k in value
                 if k not in fields[key]
             ]
+        if isinstance(value, dict) and isinstance(fields.get(key), dict):
             value = fields[key] | value
+        if key == "drop" and isinstance(value, list):  # what was left out stays out
+            value = fields[key] + [name for name in value if name not in fields[key]]
         fields[key] = value
     if problems:
         raise UserError("\n".join(f"{source}: {problem}" for problem in problems))

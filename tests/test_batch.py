@@ -17,6 +17,7 @@ import pytest
 from autograder.errors import UserError
 from autograder.grading import examiner
 from autograder.sandbox import options
+from autograder.sandbox.program import Program, texts_of
 from tests.support import SVMLAB, Released, leftovers, put, svmlab, zip_of
 
 NAME = "functional_margins"
@@ -200,6 +201,13 @@ def test_a_ready_made_svm_goes_to_the_ta_but_may_be_used_elsewhere(released, tmp
     assert graded.rows["cheat"]["status"].startswith("needs review: solve_dual: it uses SVC")
     assert not graded.lost("compares")
     assert "cheat,,solve_dual" in (graded.out / "marks.csv").read_text()
+
+
+def test_a_given_function_replaces_a_scratch_variable_but_not_the_students_own():
+    given = "def score(): return 1"
+    for own, kept in (("score = 0.9", given), ("def score(): return 2", "def score(): return 2")):
+        program = Program([(1, own), (2, given)], texts_of([given]))
+        assert program.statements[-1].lines == [kept]
 
 
 def test_a_missing_library_stops_the_batch(starter, tmp_path):

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.intake.archives import Refused, unpacked
-from autograder.intake.notebooks import Notebook, find_notebook
+from autograder.intake.choosing import find_notebook
+from autograder.intake.notebooks import Notebook
 from autograder.kit.plain import NotPlainError, decode_untrusted, encode, plain
 from autograder.markdown import to_html
 from autograder.sandbox.program import Program

@@ -42,6 +42,7 @@ def test_canvas(grade, work):
         "ashada_00101_5550001_hw_123_v2.ipynb": right,
         "de_birchbo_LATE_102_5550002_starter-1.ipynb": wrong,
         "çedarcy_103_5550003_svm hw (2).ipynb": waiting,
+        "gumflo_106_5550009_a.ipynb": right,
         "elmdi_104_text.html": "<p>see email</p>",
         "ashada_999_5550004_starter.ipynb": right,
     }
@@ -53,6 +54,7 @@ De Birch, Bo;102;008;bbirch;A;4,50;;
 Çedar, Cy;103;009;ccedar;A;;9,00;
 Elm, Di;104;010;delm;A;;;
 Fir, Ed;105;011;efir;A;N/A;8,00;
+Gum, Flo;106;012;fgum;A;;EX;
 Student, Test;199;;0f;A;;;"""
     graded, book = grade(files, roster, "--column", "svm")
     assert book == [
@@ -198,6 +200,28 @@ def test_an_extension_lifts_the_penalty(starter, work, tmp_path):
     options = "--config", tmp_path / "rules.toml", "--extensions", tmp_path / "more.csv"
     starter.grade(put(tmp_path / "d", files), tmp_path / "out", *options)
     assert [row["total"] for row in rows_of(tmp_path / "out/grades.csv")] == ["3", "2.7", "2.4"]
+
+    put(tmp_path, {"out/marks.csv": "student,question,mark,reason\nbo,total,4,appeal"})
+    again = starter.grade(tmp_path / "d", tmp_path / "out")
+    assert [row["total"] for row in again.rows.values()] == ["3", "4", "2.4"]
+    assert "as the last run did" in again.output
+    assert starter.grade(tmp_path / "d", tmp_path / "out", "--forget").rows["cy"]["total"] == "3"
+
+
+def test_one_persons_id_with_anothers_name_is_held(starter, work, tmp_path):
+    files = {
+        f"{who}_assignsubmission_file/a.ipynb": work[0] for who in ("Group A_51", "Birch Bo_52")
+    }
+    roster = "Identifier,Full name,Status,Grade,Maximum Grade\n"
+    roster += "Participant 51,Ada Ash,,,5.00\nParticipant 52,Bo Birch,,,5.00"
+    put(tmp_path, {"r.csv": roster, "d.zip": zip_of(files)})
+    graded = starter.grade(tmp_path / "d.zip", tmp_path / "out", "--roster", tmp_path / "r.csv")
+    assert "is by Group A, but has the id of Ada Ash" in graded.output
+    assert [row["Full name"] for row in rows_of(graded.out / "gradebook.csv")] == ["Bo Birch"]
+
+    put(graded.out, {"marks.csv": "student,name,question,mark\n51,Bo Birch,why_scale,1"})
+    output = svmlab("grade", starter.folder, tmp_path / "d.zip", "--out", graded.out, code=1)
+    assert "line 2: 51 is not the id of Bo Birch" in output
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ WAYS = {
 
 def marks(tmp_path, content):
     path = put(tmp_path, {"m.csv": content}) / "m.csv"
-    return read_sheet(path, {"why": 2, "code": 3}, ["why"], ["gone"], str.lower)
+    return read_sheet(path, {"why": 2, "code": 3}, ["why"], ["gone"], lambda id_, name: id_.lower())
 
 
 @pytest.mark.parametrize("saved", WAYS.values(), ids=WAYS)

@@ -1,5 +1,6 @@
 """The instructor's side: audits, leaks, tailoring, revisions and stored formats."""
 
+import re
 import shutil
 from textwrap import dedent
 
@@ -11,8 +12,9 @@ from autograder.kit.plain import decode, encode
 from autograder.release.lab import built_in_labs, load_lab
 from autograder.release.made_up import declared_sources
 from autograder.release.pipeline import audit_exercise, draft
-from autograder.release.revise import same
+from autograder.release.revise import revise, same
 from autograder.settings import Settings, changed
+from autograder.stored import Release
 from autograder.templating import TEMPLATES
 from tests.support import ROOT, Released, put, rows_of, svmlab
 
@@ -122,6 +124,13 @@ def test_what_otter_would_pass_over_stops_the_release_and_names_the_cell(lab, ol
             "@exercise.right",
             "@exercise.judge\ndef j(got, case): got[2]\n@exercise.right",
             "judge raises",
+        ),
+        ("public=n == 4", "public=True", "has no hidden case"),
+        ('mistake("The label multiplies the whole score, b included.")', "mistake", "needs a hint"),
+        (
+            "@exercise.right",
+            "@exercise.judge\ndef j(got, case): return False\n@exercise.right",
+            "raises Wrong",
         ),
         ("rng.uniform(1, 2)", "rng.unifrom(1, 2)", "unifrom"),
         ("public=True", "public=True, part='al cases'", "Did you mean 'all cases'"),
@@ -233,6 +242,28 @@ def test_a_mistake_is_corrected_after_the_deadline(lab, tmp_path):
     row = first.grade(folder, out).rows["al"]
     assert (row["total"], row["possible"]) == ("2.5", "3")
     assert rows_of(out / "changes.csv")[0]["why"] == "the exercise was dropped"
+
+
+def test_a_revision_keeps_earlier_tailoring_and_what_students_were_asked():
+    first = changed(Settings(), {"drop": ["a"], "points": {"b": 10}}, "")
+    second = changed(first, {"drop": ["c"], "points": {"d": 3}}, "")
+    assert (second.drop, second.points) == (["a", "c"], {"b": 10, "d": 3})
+
+    def release(name, seed):
+        exercise = audit_exercise(load_lab("margins"), name, seed).exercise
+        return Release("margins", "", seed, Settings(), [exercise], [], [], {})
+
+    with pytest.raises(UserError, match="cannot add optimal_slack"):
+        revise(release("optimal_slack", 1), release("margin_by_hand", 1))
+    with pytest.raises(UserError, match="would differ from the one handed out"):
+        revise(release("margin_by_hand", 2), release("margin_by_hand", 1))
+
+
+def test_the_documented_exercise_releases_with_a_tuple_for_a_result(lab):
+    source = (ROOT / "docs" / "authors.md").read_text().split("```python")[1].split("```")[0]
+    put(lab, {"exercises/a.py": re.sub(r"    return (.*)", r"    return \1, len(m)", source)})
+    report = audit_exercise(load_lab(str(lab)), "squared_hinge", 0)
+    assert (report.errors, report.warnings, list(report.mistakes)) == ([], [], ["not_clipped"])
 
 
 def test_a_release_and_results_of_format_1_still_open(tmp_path):

@@ -1,6 +1,7 @@
 """svmlab grade."""
 
 import fcntl
+import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -46,6 +47,7 @@ class Request:
     lms: str | None = None
     scheduler: str | None = None
     unconfined: bool = False
+    forget: bool = False
 
 
 def grade(request: Request) -> int:
@@ -78,6 +80,8 @@ def _gather(request: Request) -> Classroom:
     """Read and check every input, before anything is graded or written."""
     out = request.out
     release = open_release(request.release)
+    ledger = Ledger.open(out, release.lab)
+    _remember(request, ledger)
     release.settings = regraded_with(request.config, release.settings)
     if request.submissions.resolve().is_relative_to(out.resolve()) and (
         request.submissions.resolve().relative_to(out.resolve()).parts[:1]
@@ -88,7 +92,7 @@ def _gather(request: Request) -> Classroom:
     known = [id_ for person in roster.people for id_ in person.ids] if roster else []
     ours = [out, request.release]
     download = read_download(request.submissions, release.lab, request.lms, known, ours)
-    room = Classroom.gather(release, download, Ledger.open(out, release.lab), roster)
+    room = Classroom.gather(release, download, ledger, roster)
     if roster:
         room.gradebook = Gradebook.plan(roster, request.column, release.lab, release.possible)
     elif download.system not in (PLAIN, "Gradescope"):
@@ -101,6 +105,22 @@ def _gather(request: Request) -> Classroom:
     )
     click.echo(f"Recognised a {kind}: {len(download.submissions)} student(s).")
     return room
+
+
+def _remember(request: Request, ledger: Ledger) -> None:
+    """Leaving an option off a re-run must not quietly lift a penalty or an extension."""
+    earlier, ledger.options = {} if request.forget else ledger.options, {}
+    for name in ("roster", "column", "extensions", "config"):
+        value = getattr(request, name)
+        if value is None and name in earlier:
+            value = earlier[name] if name == "column" else request.out.resolve() / earlier[name]
+            if isinstance(value, Path) and not (value := value.resolve()).is_file():
+                raise UserError(f"The last run used --{name} {value}. Pass it again, or --forget.")
+            click.echo(f"Using --{name} {value}, as the last run did.")
+            setattr(request, name, value)
+        if isinstance(value, Path):  # relative, so that the course's folder can move
+            value = os.path.relpath(value.resolve(), request.out.resolve())
+        ledger.options |= {name: value} if value else {}
 
 
 def _grade(room: Classroom, request: Request) -> int:

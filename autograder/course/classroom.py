@@ -33,6 +33,11 @@ class Classroom:
     ) -> "Classroom":
         students = [Student(s.student, s.name, s) for s in download.submissions]
         room = cls(release, download, ledger, Deadlines.of(release.settings), students)
+        late = room.deadlines.policy.percent_per_day
+        if late and not room.deadlines.due and download.system != "Canvas":
+            raise UserError(
+                "A late penalty needs a due date. Set `due` and `timezone` in --config."
+            )
         if roster:
             room._enrol(roster)
         earlier = {id_: record.file for id_, record in ledger.students.items()}
@@ -45,7 +50,7 @@ class Classroom:
             room._directory.add(student.id, student.id, ids, student.name)
         return room
 
-    def who(self, typed: str) -> str:
+    def who(self, typed: str, name: str = "") -> str:
         """The student whom a TA means by an id, a login, an email or a name."""
         found = self._directory.find([typed], typed)
         if len(found) > 1:
@@ -53,6 +58,9 @@ class Classroom:
         if not found and typed not in self.ledger.students:  # from an earlier download
             problem = unknown("student", typed, (student.id for student in self.students))
             raise ValueError(f"{problem} For someone who has not submitted, pass --roster.")
+        named = self._directory.find(name=name)
+        if found and named and found[0] not in named:
+            raise ValueError(f"{typed} is not the id of {name}, who is {' or '.join(named)}.")
         return found[0] if found else typed
 
     def read_marks(self, path: Path) -> None:
@@ -77,7 +85,8 @@ class Classroom:
                 student.days_late, doubt = self.deadlines.days_late(
                     student.id, time, submission.late
                 )
-                student.penalty = self.deadlines.penalty(student.raw or 0, student.days_late)
+                if not (TOTAL in student.entries and student.entries[TOTAL].mark is not None):
+                    student.penalty = self.deadlines.penalty(student.raw or 0, student.days_late)
                 student.attention += [doubt] * bool(doubt)
         if timeless and (self.deadlines.due or self.deadlines.policy.percent_per_day):
             has_flag = self.download.system == "Canvas"

@@ -78,7 +78,10 @@ class Deadlines:
         if bool(due) == bool(days):
             raise ValueError("give either a new due date or a number of days.")
         if due:
-            return moment(due, self.zone or (self.due.tzinfo if self.due else None))
+            until = moment(due, self.zone or (self.due.tzinfo if self.due else None))
+            if self.due and until < self.due:
+                raise ValueError(f"{due!r} is before the due date, so it is no extension.")
+            return until
         count = number(re.sub(r"\s*days?$", "", days, flags=re.IGNORECASE))
         if count is None or not 0 <= count <= 366:
             raise ValueError(f"{days!r} is not a number of days from 0 to 366.")

@@ -37,16 +37,26 @@ class Directory(Generic[T]):
 def _id_spellings(text: str) -> Iterator[tuple[int, str]]:
     text = normalize("NFC", text).strip().removeprefix("#").casefold()
     yield 1, text
-    if re.fullmatch(r"\d+", text):  # spreadsheets drop leading zeros
-        yield 2, text.lstrip("0")
+    if digits := re.fullmatch(r"0*(\d+)([.,]0+)?", text):  # as a spreadsheet rewrites a number
+        yield 2, digits[1]
 
 
 def _name_spellings(name: str) -> Iterator[str]:
     """Letters only, first name first and last name first, as in "Quill, Mara" and quillmara."""
-    plain = re.sub(r"[\u0300-\u036f]", "", normalize("NFKD", name).casefold())
+    plain = _unaccented(name)
     last, comma, first = plain.partition(",")
     if not comma:
         first, _, last = plain.strip().rpartition(" ")
     for text in (first + last, last + first):
         if letters := re.sub(r"[\W_]", "", text):
             yield letters
+
+
+def names_clash(one: str, other: str) -> bool:
+    """Whether two names have not one word in common."""
+    a, b = (set(re.findall(r"\w\w+", _unaccented(name))) for name in (one, other))
+    return bool(a and b and not a & b)
+
+
+def _unaccented(name: str) -> str:
+    return re.sub(r"[\u0300-\u036f]", "", normalize("NFKD", name).casefold())

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ..errors import UserError
-from .roster import Roster
+from .roster import Person, Roster
 from .student import Student
 from .tables import Table, key, number, to_csv
 
@@ -44,6 +44,14 @@ class Gradebook:
         maximum = (number(stated[0]) if stated else None) or possible
         return cls(roster, found, table.header[found], maximum, possible)
 
+    def entries(self, students: list[Student]) -> list[tuple[Person, float]]:
+        """Final marks, but for students whom the LMS has as excused."""
+        return [
+            (s.person, s.total or 0)
+            for s in students
+            if s.person and s.is_final and s.person.row[self.column].upper() != "EX"
+        ]
+
     def text(self, students: list[Student]) -> str:
         table, system = self.roster.table, self.roster.system
         columns = self._columns()
@@ -54,11 +62,9 @@ class Gradebook:
         if system == "Canvas":
             points = self._decimal(self.maximum)
             rows.append(["    Points Possible", *[""] * (len(columns) - 2), points])
-        for student in students:
-            if student.person and student.is_final:
-                grade = self._decimal((student.total or 0) * self.maximum / self.possible)
-                cells = student.person.row.cells
-                rows.append([grade if c == self.column else cells[c or 0] for c in columns])
+        for person, total in self.entries(students):
+            grade = self._decimal(total * self.maximum / self.possible)
+            rows.append([grade if c == self.column else person.row.cells[c or 0] for c in columns])
         if system == "Brightspace":
             rows = [[*rows[0], "End-of-Line Indicator"], *([*row, "#"] for row in rows[1:])]
         mark = "\ufeff" * (system in ("Moodle", "Blackboard"))

@@ -34,6 +34,7 @@ class Ledger(Struct):
     exercises: dict[str, str] = {}  # digests, as last graded
     questions: list[str] = []  # every one that has been graded here
     students: dict[str, Record] = {}
+    options: dict[str, str] = {}  # that a later run keeps unless it is told otherwise
 
     @classmethod
     def open(cls, out: Path, lab: str) -> "Ledger":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..intake.download import PLAIN, Download
-from .directory import Directory
+from .directory import Directory, names_clash
 from .tables import Row, Table, read_table
 
 # In order of preference as a person's main id.
@@ -26,6 +26,10 @@ class Person:
     ids: list[str]
     name: str
     row: Row
+
+    def is_not(self, name: str) -> bool:
+        """Under blind marking the name is the word that starts the row, such as "Participant"."""
+        return names_clash(name, self.name) and not self.row[0].startswith(name)
 
 
 @dataclass
@@ -50,7 +54,11 @@ class Roster:
             # These two name files by an internal number, which could be someone else's id.
             internal = download.system in ("Brightspace", "Moodle") and not by_id
             found = directory.find(() if internal else ids, name)
-            if len(found) == 1:
+            # A Gradescope id is typed by the student, and a Moodle number may be a group's.
+            doubted = download.system in ("Gradescope", "Moodle") and len(found) == 1
+            if doubted and found[0].is_not(submission.name):
+                unmatched[submission.student] = f"is by {name}, but has the id of {found[0].name}"
+            elif len(found) == 1:
                 matched[submission.student] = found[0]
             else:
                 who = " and ".join(f"{person.name} ({person.id})" for person in found)

@@ -24,7 +24,7 @@ def read_sheet(
     points: Mapping[str, float],
     written: Collection[str],
     dropped: Collection[str],
-    who: Callable[[str], str],
+    who: Callable[[str, str], str],
 ) -> dict[tuple[str, str], Entry]:
     """The filled-in rows, by student and question. `who` names a student or raises ValueError."""
     if not path.exists():
@@ -46,7 +46,10 @@ def read_sheet(
                 entry = Entry(_mark(row[mark], points[name]), row[comment], row[reason])
                 if row[mark] and name not in written and not entry.reason:
                     raise ValueError(f"overriding {name} needs a reason.")
-                if entries.setdefault((who(row[student]), name), entry) != entry:
+                if (
+                    entries.setdefault((who(row[student], row[table.column("name")]), name), entry)
+                    != entry
+                ):
                     raise ValueError(f"{row[student]} already has a different row for {name}.")
         except ValueError as error:
             raise table.error(row, str(error)) from None

@@ -10,8 +10,9 @@ from types import TracebackType
 
 from ..errors import UserError
 from ..intake.archives import Refused, read_all, unpacked
+from ..intake.choosing import Unclear, find_notebook
 from ..intake.lms import Submission
-from ..intake.notebooks import Notebook, TwoNotebooks, find_notebook
+from ..intake.notebooks import Notebook
 from ..kit.calls import Outcome
 from ..sandbox import canary
 from ..sandbox.client import Sandbox
@@ -93,7 +94,7 @@ class Examiner:
             return files
         try:
             return result_from(self.release, self.examine(files))
-        except TwoNotebooks as refused:
+        except Unclear as refused:
             return Result(REVIEW, str(refused))
         except Refused as refused:
             return Result(NOT_GRADED, str(refused))
@@ -130,7 +131,7 @@ class Examiner:
         return Driver(
             self.sandbox,
             notebook.code,
-            {exercise.name: exercise.forbids + pictures for exercise in release.exercises},
+            {e.name: e.forbids + pictures * e.is_function for e in release.exercises},
             notebook.beside | data,
             ["svmkit", "IPython", *pictures],
             limits.statement_seconds,

@@ -51,9 +51,11 @@ def digest(text: str) -> str:
 
 def _answer(exercise: Exercise, evidence: Evidence) -> Answer:
     name = exercise.name
-    outcomes, about = evidence.outcomes[name], evidence.about.get(name, About([], [], [], []))
+    outcomes, about = evidence.outcomes[name], evidence.about.get(name, About())
     verdicts = verdicts_on(exercise, outcomes)
     full, public = (mark(exercise, outcomes, verdicts, hidden=hidden) for hidden in (True, False))
+    full.answered |= about.attempted
+    public.answered |= about.attempted
     code = digest("".join(excerpt.text for excerpt in about.code))
     answer = Answer(full, code, public.passed, "")
     if name in evidence.unfinished:
@@ -61,24 +63,22 @@ def _answer(exercise: Exercise, evidence: Evidence) -> Answer:
     elif about.forbidden and full.score:
         answer.unsettled = f"it uses {', '.join(about.forbidden)}, which this exercise rules out"
     if not full.passed:
-        full.notes += _explanations(name, about, evidence.notebook, answered=full.answered)
+        full.notes += _explanations(name, about, evidence.notebook)
         if full.answered and not full.hints:
             answer.outputs = _outputs(verdicts, outcomes)
     if not public.passed:
-        public.notes += _explanations(name, about, evidence.notebook, answered=public.answered)
+        public.notes += _explanations(name, about, evidence.notebook)
         answer.public_feedback = public.feedback
     if not full.passed or answer.unsettled:
         answer.code = about.code
     return answer
 
 
-def _explanations(name: str, about: About, notebook: Notebook, *, answered: bool) -> list[str]:
-    notes = []
-    if about.variables and answered:
-        notes.append(
-            f"It reads the notebook's global {', '.join(about.variables[:8])}. An answer should "
-            "work from its arguments."
-        )
+def _explanations(name: str, about: About, notebook: Notebook) -> list[str]:
+    notes = [f"Its cell has a line that is not Python:\n{error}" for error in about.errors]
+    if about.variables:
+        listed = ", ".join(about.variables[:8])
+        notes.append(f"It reads the notebook's global {listed}. Did you mean one of its arguments?")
     defines = re.compile(rf"^[ \t]*(def +{name}\b|{name} *=[^=])", re.MULTILINE)
     notes += [
         f"Cell {number} holds a definition of {name}, but it is not a code cell, so it never ran."

@@ -35,6 +35,10 @@ def suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
+def base(name: str) -> str:
+    return PurePosixPath(name).name
+
+
 def in_folder(folder: Path, skip: Iterable[Path] = ()) -> list[Entry]:
     entries, skipped = [], {path.resolve() for path in skip}
     for root, folders, files in os.walk(folder.resolve()):

@@ -119,8 +119,24 @@ def close(got: Any, want: Any, what: str = "The result", tolerance: float = 1e-6
 
 
 def same_value(got: Any, case: Any) -> None:
-    """The default judge: the reference's number, array or truth value."""
-    if not isinstance(case.want, bool):
-        close(got, case.want)
-    elif (said := truth(got)) != case.want:
-        raise Wrong(f"The result is {said}, but it should be {case.want}.", form=said)
+    """The default judge: the reference's number, array or bool, or a tuple or dict of them."""
+    try:
+        _same(got, case.want, "The result")
+    except Wrong as wrong:
+        if isinstance(case.want, list | dict):
+            wrong.form = None  # the whole result, and not the one item
+        raise
+
+
+def _same(got: Any, want: Any, what: str) -> None:
+    if isinstance(want, dict):
+        for key, item in zip(want, entries(got, *want), strict=True):
+            _same(item, want[key], f"Entry {key!r}")
+    elif isinstance(want, list) and any(isinstance(item, np.ndarray | list) for item in want):
+        names = [f"item {i}" for i in range(len(want))]
+        for name, item, expected in zip(names, unpack(got, *names), want, strict=True):
+            _same(item, expected, name.capitalize())
+    elif not isinstance(want, bool):
+        close(got, want, what)
+    elif (said := truth(got, what)) != want:
+        raise Wrong(f"{what} is {said}, but it should be {want}.", form=said)

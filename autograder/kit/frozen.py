@@ -59,7 +59,7 @@ class Exercise:
     def is_function(self) -> bool:
         return bool(self.cases[0].calls)
 
-    def judge_for(self, case: Case) -> Callable[[Any, Case], None]:
+    def judge_for(self, case: Case) -> Callable[[Any, Case], object]:
         return _compiled(self.format_judge if self.format_judge and case.public else self.judge)
 
     @classmethod
@@ -70,9 +70,9 @@ class Exercise:
 
 
 @cache
-def _compiled(source: str) -> Callable[[Any, Case], None]:
+def _compiled(source: str) -> Callable[[Any, Case], object]:
     # This is the instructor's code, from the release. Its relative imports resolve to the kit.
     namespace: dict[str, Any] = {"__name__": f"{__package__}.judges", "__package__": __package__}
     exec(compile(source, "<judge>", "exec"), namespace)
-    judge: Callable[[Any, Case], None] = namespace["judge"]
+    judge: Callable[[Any, Case], object] = namespace["judge"]
     return judge

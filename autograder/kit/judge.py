@@ -84,7 +84,8 @@ def verdict(exercise: Exercise, case: Case, outcome: Outcome) -> Failure | None:
         return Failure("The result is None. Is a `return` missing?", RAISED)
     try:
         with np.errstate(all="ignore"):
-            exercise.judge_for(case)(outcome.value, case)
+            if exercise.judge_for(case)(outcome.value, case) is not None:
+                raise TypeError("a judge returns nothing: it raises Wrong for a wrong answer")
     except Wrong as wrong:
         # Mistakes' forms on public cases go to students, and a mistaken value is nearly the answer.
         raw = outcome.value if case.calls or not case.public else RAISED

@@ -41,6 +41,12 @@ def audit(declared: authoring.Exercise, seed: int, points: float | None = None) 
         kind = "the reference" if function is declared.reference else function.__name__
         _expect_right(report, kind, try_function(exercise, function))
     _check_mistakes(report)
+    if exercise.is_function:
+        report.errors += [
+            f"{part!r} has no hidden case, so copying the public results would earn it"
+            for part in exercise.parts
+            if all(case.public for case in exercise.cases if case.part == part)
+        ]
     reference = value_of(exercise, declared.reference)
     for label, fill in (("all zeros", 0), ("always True", True)):
         answer = _filled(reference, fill)
@@ -84,7 +90,9 @@ def _check_mistakes(report: Audit) -> None:
             continue
         if not exercise.format_judge and trial.mark(exercise, hidden=False).passed:
             report.warnings.append(f"only hidden cases catch {name}")
-        if name not in result.hints:
+        if all(outcome.error for outcome in trial.outcomes.values()):
+            report.warnings.append(f"{name} only ever raises {trial.outcomes[0].error}")
+        elif name not in result.hints:
             report.warnings.append(f"{name} is caught, but does not earn its own hint")
         _warn_if_near(report, name, trial, 3)
     for a, b in combinations(named, 2):

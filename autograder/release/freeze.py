@@ -49,7 +49,10 @@ def freeze(
         cases = [Case(part, True, []) for part in declared.parts] + hidden
     for part, worth in declared.parts.items():
         if not worth > 0 or not any(case.part == part and case.public for case in cases):
-            raise UserError(f"{declared.name}: the part {part!r} needs points and a public case.")
+            tip = " For a secret answer, add @exercise.format." * isinstance(
+                declared, authoring.Answer
+            )
+            raise UserError(f"{declared.name}: {part!r} needs points and a public case.{tip}")
     scale = points / sum(declared.parts.values()) if points else 1.0
     exercise = Exercise(
         declared.name,

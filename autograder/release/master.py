@@ -108,6 +108,8 @@ def _question_cells(
         before = [f"**`{name}`** · *{worth}{split * (len(parts) > 1)}*"]
         after = new_code_cell(f'grader.check("{name}")')
     if drawn:
+        if not any("{{" + name + "}}" in cell.source for cell in cells):
+            raise UserError(f"The question must show its numbers: put {{{{{name}}}}} in its text.")
         for cell in cells:
             cell.source = cell.source.replace("{{" + name + "}}", drawn[0])
             line = f"{name} = {drawn[1]!r}  # SOLUTION"

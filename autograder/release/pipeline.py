@@ -83,7 +83,8 @@ def _blaming(lab: Lab, name: str, step: Callable[..., T], *args: Any) -> T:
     except UserError:
         raise
     except Exception as error:
-        raise UserError(f"{name} has a fault.\n{authors_error(error, lab.folder)}") from error
+        tip = "\nA judge raises Wrong, and does not assert." * isinstance(error, AssertionError)
+        raise UserError(f"{name} has a fault.\n{authors_error(error, lab.folder)}{tip}") from error
 
 
 def _chosen(questions: list[Question], settings: Settings) -> list[Question]:

@@ -5,22 +5,29 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import UserError
 from ..kit.frozen import Exercise
 from ..stored import Release, exercise_fields
+from .freeze import question
 
 
 def revise(release: Release, before: Release) -> list[str]:
     """Carry unchanged exercises over as they were stored, and say what did change."""
     old = {exercise.name: exercise for exercise in before.exercises}
     changes = [f"Dropped: {name}" for name in before.points if name not in release.points]
-    changes += [f"Added: {name}" for name in release.points if name not in before.points]
+    if added := [name for name in release.points if name not in before.points]:
+        raise UserError(f"A revision cannot add {', '.join(added)}: the class never saw it.")
     for i, exercise in enumerate(release.exercises):
-        if previous := old.get(exercise.name):
-            if same(_content(exercise), _content(previous)):
-                release.exercises[i] = previous
-            else:
-                exercise.seconds = max(exercise.seconds, previous.seconds)
-                changes.append(f"Changed: {exercise.name}")
+        previous = old.get(exercise.name, exercise)
+        if exercise.format_judge and question(exercise).note != question(previous).note:
+            raise UserError(
+                f"The question of {exercise.name} would differ from the one handed out."
+            )
+        if same(_content(exercise), _content(previous)):
+            release.exercises[i] = previous
+        else:
+            exercise.seconds = max(exercise.seconds, previous.seconds)
+            changes.append(f"Changed: {exercise.name}")
     # Students still hold the notebook that they were first given.
     release.cells = list(dict.fromkeys(release.cells + before.cells))
     return changes or ["No exercise changed."]

@@ -50,7 +50,7 @@ def _write_gradebook(room: Classroom, out: Path) -> None:
         path.unlink(missing_ok=True)  # an earlier one would hold stale marks
         return
     write(path, book.text(room.students))
-    included = sum(bool(s.person and s.is_final) for s in room.students)
+    included = len(book.entries(room.students))
     waiting = sum(bool(s.raw is not None and s.awaiting) for s in room.students)
     room.notices.append(
         f"gradebook.csv has {included} of {len(book.roster.people)} students, as “{book.heading}”"

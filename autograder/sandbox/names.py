@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import dis
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import CodeType
@@ -48,6 +49,14 @@ def names_in(node: ast.stmt, filename: str) -> Names:
     if isinstance(node, DEFINITIONS):
         names.binds = {node.name}
     return names
+
+
+def globals_read(code: CodeType) -> set[str]:
+    """Exact, where `Names.uses` is quick."""
+    inner = (globals_read(c) for c in code.co_consts if isinstance(c, CodeType))
+    return {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}.union(
+        *inner
+    )
 
 
 def _note_statement(node: ast.stmt, names: Names) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .names import DEFINITIONS, IMPORTS
 from .program import Program, Statement
@@ -22,10 +22,12 @@ class Excerpt:
 class About:
     """One answer."""
 
-    code: list[Excerpt]
-    calls: list[str]  # the other answers that it uses
-    variables: list[str]  # the notebook's variables that it reads
-    forbidden: list[str]
+    code: list[Excerpt] = field(default_factory=list)
+    calls: list[str] = field(default_factory=list)  # the other answers that it uses
+    variables: list[str] = field(default_factory=list)  # the notebook's variables that it reads
+    forbidden: list[str] = field(default_factory=list)
+    attempted: bool = False
+    errors: list[str] = field(default_factory=list)  # lines of its cell that are not Python
 
 
 def about(program: Program, answers: dict[str, list[str]]) -> dict[str, About]:
@@ -37,22 +39,26 @@ def about(program: Program, answers: dict[str, list[str]]) -> dict[str, About]:
         uses = {used for statement in own if statement.names for used in statement.names.uses}
         shown = [s for s in own if name in s.binds or not s.binds & answers.keys()]
         shown += [s for s in program.broken if s.binds & {name, *uses}]
+        cells = {program.statements[i].cell for i in last}
         found[name] = About(
             [_excerpt(program, statement) for statement in shown[-6:]],
             sorted(uses & answers.keys() - {name}),
             sorted(program.variables(name) - answers.keys()),
             sorted(_words(program, name) & set(forbids)) if forbids else [],
+            any(not program.names[i].stub for i in last),
+            [f"{program.place(s)}\n{s.error}" for s in program.broken if s.cell in cells][:3],
         )
     return found
 
 
-def notes(program: Program, permits: Callable[[str], bool]) -> list[str]:
+def notes(program: Program, needed: list[int], permits: Callable[[str], bool]) -> list[str]:
     """Lines that grading cannot honour, whether or not an answer depends on them."""
     found = []
     for i, (statement, names) in enumerate(zip(program.statements, program.names, strict=True)):
         if i in program.ours:
             continue
-        if isinstance(statement.node, IMPORTS) and not all(map(permits, names.imports)):
+        unused_import = isinstance(statement.node, IMPORTS) and i not in needed
+        if unused_import and not all(map(permits, names.imports)):
             found.append(f"{program.place(statement)}\nThat library is not there during grading.")
         elif re.match(r"!|%(?!%writefile|%file|time|matplotlibinline)", statement.text):
             found.append(f"{program.place(statement)}\nMagics and shell commands are not run.")

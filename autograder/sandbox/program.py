@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import sha1
 
-from .names import DEFINITIONS, IMPORTS, Names, names_in
+from .names import DEFINITIONS, IMPORTS, Names, globals_read, names_in
 from .statements import PARSE_ERRORS, Broken, split
 
-# With one of these in the notebook, any statement could define any name.
-OPAQUE = {"exec", "globals", "vars", "locals", "__main__", "builtins", "__builtins__"}
+# With one of these in the notebook, any statement could define or use any name.
+OPAQUE = {"eval", "exec", "globals", "vars", "locals", "modules", "__main__", "builtins"}
 # Calls to these can change what a later statement sees, without assigning to anything.
 REACHING_OUT = {"open", "setattr"}
 # Bare calls into these only draw or wait, where others may set options that an answer relies on.
@@ -63,6 +63,14 @@ def texts_of(cells: Iterable[str]) -> set[str]:
     return {statement.text for cell in cells for statement in statements_in(cell)}
 
 
+def _would_undo(ours: Statement, students: dict[str, Statement]) -> bool:
+    """Stubs and demos yield to the student. A given function yields only to the student's own."""
+    earlier = [students[name] for name in ours.binds & students.keys()]
+    if isinstance(ours.node, DEFINITIONS) and not (ours.names and ours.names.stub):
+        return any(isinstance(statement.node, DEFINITIONS) for statement in earlier)
+    return bool(earlier) and not isinstance(ours.node, IMPORTS)
+
+
 class Program:
     def __init__(self, cells: Iterable[tuple[int, str]] = (), released: Collection[str] = ()):
         """`cells` are numbered sources. `released` has the texts of the release's statements."""
@@ -72,7 +80,7 @@ class Program:
         self.numbers: dict[str, int] = {}
         self.ours: set[int] = set()
         self.binders: dict[str, list[int]] = defaultdict(list)
-        students: set[str] = set()
+        students: dict[str, Statement] = {}
         for number, source in cells:
             for statement in statements_in(source):
                 self.numbers[statement.cell] = number
@@ -80,11 +88,11 @@ class Program:
                     self.broken.append(statement)
                     continue
                 if statement.names.stub or statement.text in released:
-                    if statement.binds & students and not isinstance(statement.node, IMPORTS):
-                        continue  # it would undo the student's work
+                    if _would_undo(statement, students):
+                        continue
                     self.ours.add(len(self.statements))
                 else:
-                    students |= statement.binds
+                    students |= dict.fromkeys(statement.binds, statement)
                 for name in statement.binds:
                     self.binders[name].append(len(self.statements))
                 self.statements.append(statement)
@@ -112,8 +120,10 @@ class Program:
             for i, names in enumerate(self.names)
             if not names.inert and (i not in self.ours or names.stores)
         }
-        everything = any(uses & OPAQUE for uses, _, _ in active.values())
+        own = [i for i in range(len(self.names)) if i not in self.ours]
         needed = self.behind([*answers, "*"])
+        if any(self.names[i].words & OPAQUE for i in own):
+            needed |= {*own, *self.behind(name for i in own for name in self.names[i].uses)}
         while True:
             live = {name for i in needed for name in self.names[i].uses}.union(answers)
             # What a needed statement makes may be an alias of what it used.
@@ -123,8 +133,7 @@ class Program:
             more = {
                 i
                 for i, (uses, stores, reaches_out) in active.items()
-                if stores & live
-                or (i not in self.ours and (everything or reaches_out or uses & mutable))
+                if stores & live or (i not in self.ours and (reaches_out or uses & mutable))
             } - needed
             if not more:
                 return sorted(needed)
@@ -139,7 +148,9 @@ class Program:
             if isinstance(self.statements[i].node, DEFINITIONS)
             for name in self.names[i].uses
             for j in self.binders.get(name, [])[-1:]
-            if not self.names[j].imports and not isinstance(self.statements[j].node, DEFINITIONS)
+            if not self.names[j].imports
+            and not isinstance(self.statements[j].node, DEFINITIONS)
+            and name in globals_read(self.names[i].code)
         }
 
     def with_functions(self, start: Iterable[int]) -> set[int]:

@@ -5,15 +5,18 @@ import linecache
 import sys
 from collections.abc import Callable, Collection
 from contextlib import redirect_stderr, redirect_stdout
-from pathlib import Path
+from importlib import invalidate_caches
+from importlib.machinery import PathFinder
 from types import ModuleType
 from typing import Any
 
-from ..kit.calls import Answers, Printed
+from ..kit.calls import Answers, Outcome, Printed
 from .program import Program, Statement
 from .seeding import reseed
 
 NOT_PERMITTED = "is not one of the libraries permitted in this lab"
+STANDARD = {*sys.stdlib_module_names, "__main__"}
+COMES_WITH = {"pylab": "matplotlib", "mpl_toolkits": "matplotlib", "joblib": "sklearn"}
 
 
 class Shell:
@@ -23,6 +26,7 @@ class Shell:
         if name in ("writefile", "file"):
             with open(line.split()[-1], "a" if "-a" in line.split() else "w") as file:
                 file.write(cell)
+            invalidate_caches()
 
     def __getattr__(self, name: str) -> Callable[..., None]:
         return lambda *args, **kwargs: None
@@ -36,15 +40,17 @@ class Session(Answers):
         self.label, self.calls = "", 0
         self.on_call: Callable[[], None] = lambda: None
         self.out_of_memory = False
+        self.stubs: set[str] = set()
         self.problems: list[str] = []
         self.causes: dict[str, str] = {}  # why each name was not defined
         self.namespace["__builtins__"] = vars(builtins) | {
             "__import__": self._import,
-            "display": print,
+            "display": lambda *objects, **options: None,
             "get_ipython": Shell,
             "exit": sys.exit,
             "quit": sys.exit,
         }
+        reseed("statements")
         for statement in program.statements:
             linecache.cache[statement.cell] = (0, None, statement.lines, "")
         for statement in program.broken:
@@ -52,11 +58,13 @@ class Session(Answers):
 
     def run(self, i: int) -> None:
         statement, names = self.program.statements[i], self.program.names[i]
-        if not names.inert:
-            reseed(f"statement {i}")
+        if names.stub and names.binds <= self.namespace.keys():
+            return  # defined where the analysis cannot see, as by `from mine import *`
+        self.stubs |= names.binds if names.stub else set()
         try:
             with redirect_stdout(Printed()), redirect_stderr(Printed()):
                 exec(names.code, self.namespace)
+            self.stubs -= set() if names.stub else names.binds
         except BaseException as error:
             self.failed(statement, self.explain(error))
 
@@ -67,8 +75,16 @@ class Session(Answers):
 
     def permits(self, module: str) -> bool:
         top = module.partition(".")[0]
-        own = top.isidentifier() and (Path(f"{top}.py").exists() or Path(top).is_dir())
-        return top in self.libraries or top in sys.stdlib_module_names or top == "__main__" or own
+        if COMES_WITH.get(top, top) in self.libraries or top in STANDARD:
+            return True
+        # Or the student's own module, wherever on the path they have put it.
+        own = [folder for folder in sys.path if not folder.endswith("-packages")]
+        return top.isidentifier() and PathFinder.find_spec(top, own) is not None
+
+    def outcome(self, name: str, calls: list[list[Any]]) -> Outcome:
+        if name in self.stubs and name in self.causes:  # an attempt that never replaced the stub
+            return Outcome(error=self.missing(name))
+        return super().outcome(name, calls)
 
     def call(self, function: Any, args: list[Any]) -> Any:
         self.calls += 1

@@ -11,7 +11,7 @@ OPENER = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 UNFINISHED = ("never closed", "unterminated triple", "unexpected EOF", "expected an indented")
 LONGEST = 300  # lines at the left edge that one statement of a broken cell may span
 # These cell magics run their body as Python, in the notebook's namespace.
-TRANSPARENT = re.compile(r"\A(\s*)%%(?:time|capture|prun)\b.*")
+TRANSPARENT = re.compile(r"\A(?:\s*%%(?:time|capture|prun)\b.*)+")
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -31,7 +31,7 @@ class Broken:
 
 def split(source: str) -> list[ast.stmt | Broken]:
     """Line numbers count from the top of the cell."""
-    source = TRANSPARENT.sub(r"\1", source)
+    source = TRANSPARENT.sub(lambda magics: "\n" * magics[0].count("\n"), source)
     try:
         return _single_imports(ast.parse(source).body)
     except PARSE_ERRORS:
@@ -80,6 +80,8 @@ def _next_statement(lines: list[str], edges: list[int]) -> tuple[int, list[ast.s
             return taken, _single_imports(_parse_ipython(source, edges[0]))
         except PARSE_ERRORS as error:
             errors.append(Broken.by(error, range(edges[0] + 1, end + 1)))
+            if "unicode error" in errors[-1].message:  # a whole string, with a bad escape in it
+                return taken, [errors[-1]]
             if not any(sign in errors[-1].message for sign in UNFINISHED):
                 break
     return 1, [errors[0]]
@@ -89,6 +91,9 @@ def _single_imports(statements: list[ast.stmt]) -> list[ast.stmt | Broken]:
     """`import missing, numpy` becomes two statements, so that one failure costs one name."""
     found: list[ast.stmt | Broken] = []
     for node in statements:
+        if isinstance(node, ast.Try):  # its first import may fail here, and not for the student
+            imports = [line for line in node.body if isinstance(line, ast.Import | ast.ImportFrom)]
+            found += _single_imports([*imports])[1:]
         if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
             for alias in node.names:
                 found.append(single := copy.copy(node))

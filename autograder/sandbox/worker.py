@@ -12,7 +12,7 @@ from . import outline
 from .options import Options
 from .program import Program
 from .seeding import fixed_entropy
-from .session import Session
+from .session import COMES_WITH, Session
 
 LENGTH = struct.Struct("<I")
 IPYTHON = "IPython.core.inputtransformer2"
@@ -42,7 +42,7 @@ class Serving:
         for i in program.needed(["f"]):
             session.run(i)
         outline.about(program, {"f": []})
-        outline.notes(program, session.permits)
+        outline.notes(program, [], session.permits)
         decode(encode(vars(session.outcome("f", [[]]))))
 
     def serve(self, fd: int) -> None:
@@ -69,12 +69,13 @@ class Serving:
         about = outline.about(program, request["answers"])
         _send(replies, {
             "about": {name: asdict(facts) for name, facts in about.items()},
-            "notes": outline.notes(program, session.permits),
+            "notes": outline.notes(program, needed, session.permits),
             "preload": wanted + [IPYTHON] * (IPYTHON in sys.modules and not had_ipython),
         })  # fmt: skip
         # Now, so that the time an import takes is never charged to an answer.
         for path in sorted(imports):
-            if path.partition(".")[0] in self.options.libraries:
+            top = path.partition(".")[0]
+            if COMES_WITH.get(top, top) in self.options.libraries:
                 with suppress(Exception):
                     importlib.import_module(path.rpartition(".")[0] or path)
                     importlib.import_module(path)

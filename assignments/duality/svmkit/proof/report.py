@@ -1,0 +1,34 @@
+"""What the checker finds."""
+
+from dataclasses import dataclass
+
+Steps = tuple[tuple[str, ...], ...]
+
+
+class Invalid(Exception):
+    """Why a step is not accepted. `kind` sorts the reasons, so that an exercise can add hints."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+def too_large() -> Invalid:
+    return Invalid("too large", "It is too large to check. Use smaller numbers and formulas.")
+
+
+@dataclass(frozen=True)
+class Line:
+    step: tuple[str, ...]
+    problem: str = ""  # empty if the step is validly derived
+    kind: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    lines: tuple[Line, ...]
+    problem: str = ""  # the first one; empty if every step holds and the last is the goal
+    kind: str = ""
+    # Milestones. Some valid step's dependence on x·z is...
+    exponential: bool = False  # an exponential
+    coupling: bool = False  # the same as the goal's
