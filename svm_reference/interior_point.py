@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arguments import Array
 
@@ -18,7 +19,9 @@ def candidates(Q: Array, A: Array) -> Iterator[Array]:
     for _ in range(100):
         remaining = (room * price).sum() / room[0].sum()
         if remaining < 1e-6:
-            yield _polished(Q, A, room, price, nu)
+            at_zero, at_one = room < price * room[0].max()  # a guess at which bounds hold
+            free = ~(at_zero | at_one)
+            yield polished(Q, A, np.where(free, room[0], room[0].round() * at_one), free, nu)
             late.append(room[0].clip(0, 1))
         if remaining < 1e-19:
             break
@@ -53,11 +56,9 @@ def _step(Q: Array, A: Array, room: Array, price: Array, nu: Array) -> tuple[Arr
     return room + length * d_room, price + length * d_price, nu + length * d_nu
 
 
-def _polished(Q: Array, A: Array, room: Array, price: Array, nu: Array) -> Array:
-    """Guess which bounds hold, and solve the stationarity equations for the other entries."""
-    at_zero, at_one = room < price * room[0].max()
-    free = ~(at_zero | at_one)
-    a: Array = np.where(free, room[0], room[0].round() * at_one)
+def polished(Q: Array, A: Array, a: Array, free: NDArray[np.bool_], nu: Array) -> Array:
+    """Solve the stationarity equations for the free entries, leaving the others at their bounds."""
+    a = a.copy()
     scale = abs(Q).max() or 1.0
     residual = np.concatenate([(1 - Q @ a - nu @ A)[free] / scale, -A @ a])
     move = np.linalg.lstsq(_bordered(Q[np.ix_(free, free)] / scale, A[:, free]), residual)[0]

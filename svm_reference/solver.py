@@ -1,13 +1,16 @@
 """Solve the dual. An answer is returned only when its duality gap proves it optimal."""
 
+from itertools import chain
+
 import numpy as np
 
+from . import interior_point, pair_steps
 from .arguments import Array, checked, require_both_classes
 from .duality import dual_objective, duality_gap, recover_bias
-from .interior_point import candidates
 
 __all__ = ["ConvergenceError", "NotSeparableError", "solve_dual", "solve_dual_without_intercept"]
 
+LARGE = 250  # points; from here on, cubic steps cost more than many linear ones
 GAP = 1e-11
 EPS = float(np.finfo(float).eps)
 
@@ -54,7 +57,9 @@ def _require_gram(K: Array) -> None:
 def _soft_margin(K: Array, y: Array, C: float, intercept: bool) -> Array:
     A = y[None] if intercept else np.empty((0, len(y)))
     best, least = None, np.inf
-    for fraction in candidates(C * K * np.outer(y, y), A):
+    Q = C * K * np.outer(y, y)
+    quick = pair_steps.candidates(Q, y) if intercept and len(y) >= LARGE else ()
+    for fraction in chain(quick, interior_point.candidates(Q, A)):
         alpha = C * fraction
         value = dual_objective(alpha, K, y)
         if value <= 0 or (abs(A @ alpha) > 1e-13 * alpha.sum()).any():

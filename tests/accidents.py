@@ -141,7 +141,7 @@ def accidents(lab):
         "found_by_globals": fine_with(f"def one(): return 1\n{RIGHT} * globals()['one']()"),
         "stacked_magics": fine_with(f"%%capture\n%%time\n{RIGHT}"),
         "guarded_imports": fine_with(
-            f"try:\n  import absent\n  from math import cos\nexcept ImportError: pass\n{RIGHT} * cos(0)"
+            f"try:\n  import absent\n  from math import cos\nexcept: pass\n{RIGHT} * cos(0)"
         ),
         "own_seed": fine_with(
             f"np.random.seed(0)\nu = np.random.rand()\n{RIGHT} * (0.548 < u < 0.549)"

@@ -107,6 +107,16 @@ def test_it_agrees_with_libsvm_and_cvxopt(seed):
     assert_allclose(scores, libsvm.decision_function(K), atol=1e-3)
 
 
+@pytest.mark.parametrize(("linear", "C"), [(False, 2), (False, np.inf), (True, 0.1), (True, 100)])
+def test_large_problems_are_proved_optimal_too(linear, C):
+    y = np.resize([1.0, -1, -1], 300)
+    X = np.random.default_rng(0).normal(size=(300, 4)) + y[:, None] / 2
+    K = X @ X.T if linear else svm.rbf_kernel(X, X, 1.5)
+    alpha = svm.solve_dual(K, y, C)
+    gap = svm.duality_gap(alpha, svm.recover_bias(alpha, K, y, C), K, y, C)
+    assert abs(gap) <= 1e-10 * svm.dual_objective(alpha, K, y)
+
+
 def test_the_hard_margin():
     alpha, w, b = fitted(X3, Y3, np.inf)
     assert_allclose([*alpha, *w, b], [1 / 8, 1 / 8, 0, 1 / 2, 0, -1], atol=1e-12)

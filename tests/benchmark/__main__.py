@@ -28,7 +28,7 @@ CHECKS = """
 import json, time
 cells = json.load(open("../private/solutions.ipynb"))["cells"]
 for source in ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"):
-    if "SOLUTION" in source or "import " in source or "grader.check(" in source:
+    if any(sign in source for sign in ("SOLUTION", "import numpy", "Grader(", "grader.check(")):
         start = time.perf_counter()
         exec(source)
         if "grader.check(" in source:
