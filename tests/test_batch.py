@@ -233,10 +233,11 @@ def test_nobody_overwrites_anybody(starter, tmp_path):
         "cy.ipynb": right,
         "cy/x.ipynb": right,
     }
+    (tmp_path / "class" / "di").mkdir(parents=True)
     graded = starter.grade(put(tmp_path / "class", files), tmp_path / "class" / "out")
     totals = {student: row["total"] for student, row in graded.rows.items()}
-    assert totals == {"Al": "3", "al": "1", "a:b": "3", "a_b": "1", "bo": "", "cy": "3"}
-    assert len({path.name.casefold() for path in graded.out.glob("results/*")}) == 6
+    assert totals == {"Al": "3", "al": "1", "a:b": "3", "a_b": "1", "bo": "", "cy": "3", "di": ""}
+    assert len({path.name.casefold() for path in graded.out.glob("results/*")}) == 7
     assert starter.grade(tmp_path / "class", graded.out).rows == graded.rows
 
 

@@ -238,6 +238,7 @@ def test_one_persons_id_with_anothers_name_is_held(starter, work, tmp_path):
             ["al_2027_101_hw", "bo_2027_101_hw"],
         ),
         (["class/al.ipynb", "class/bo/x.ipynb", "class/list.csv"], "plain", ["al", "bo"]),
+        (["al.ipynb", "bo.zip", "requirements.txt"], "plain", ["al", "bo"]),
         (["lab.ipynb", "mine.py"], "plain", ["upload"]),
         (["work/renamed.ipynb", "work/requirements.txt"], "plain", ["upload"]),
     ],

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import TracebackType
 
 from ..errors import UserError
 from ..intake.archives import Refused, read_all, unpacked
@@ -81,7 +80,7 @@ class Examiner:
     def __enter__(self) -> "Examiner":
         return self
 
-    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+    def __exit__(self, *exception: object) -> None:
         self.close()
 
     def close(self) -> None:

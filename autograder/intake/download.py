@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -25,7 +25,7 @@ class Download:
 
 
 def read_download(
-    path: Path, lab: str, system: str | None, known: Collection[str], skip: Iterable[Path] = ()
+    path: Path, lab: str, system: str | None, known: Collection[str], skip: Collection[Path] = ()
 ) -> Download:
     """`known` holds the roster's ids, and `skip` folders of ours that may lie inside."""
     try:
@@ -52,7 +52,12 @@ def read_download(
         entries = unwrapped
         if _is_one_students(path, entries, lab):
             entries = [from_file(path.resolve(), path.name)]
-    return _plain(entries, path)
+    download = _plain(entries, path)
+    if path.is_dir():  # a folder with nothing in it is still a student
+        seen = {s.student for s in download.submissions} | {p.resolve().name for p in skip}
+        empty = [p.name for p in path.glob("[!.]*") if p.is_dir() and not any(p.iterdir())]
+        download.submissions += [Submission(name) for name in sorted(empty) if name not in seen]
+    return download
 
 
 def single_submission(path: Path) -> Submission:
@@ -86,13 +91,11 @@ def _unwrapped(entries: list[Entry]) -> list[Entry]:
 def _is_one_students(path: Path, entries: list[Entry], lab: str) -> bool:
     """An export or a zipped working folder, as against a zip of the class."""
     work = [e.name for e in entries if suffix(e.name) in (".ipynb", ".zip")]
-    marks = {"__zip_filename__", "requirements.txt", f"{lab}.ipynb"}
-    one_level = not any("/" in name for name in work)
-    return (
-        (len(work) <= 1 and len(entries) <= 1)
-        or any(e.name in marks for e in entries)
-        or (one_level and path.stem.startswith(f"{lab}-submission"))
-    )
+    if sum(not name.startswith(lab) for name in work) > 1:
+        return False
+    signs = {"__zip_filename__", "requirements.txt", f"{lab}.ipynb"}
+    exported = path.stem.startswith(f"{lab}-submission")
+    return exported or len(entries) <= 1 or any(entry.name in signs for entry in entries)
 
 
 def _latest(files: list[Submission]) -> list[Submission]:

@@ -45,7 +45,7 @@ class Session(Answers):
         self.causes: dict[str, str] = {}  # why each name was not defined
         self.namespace["__builtins__"] = vars(builtins) | {
             "__import__": self._import,
-            "display": lambda *objects, **options: None,
+            "display": lambda *args, **kwargs: None,
             "get_ipython": Shell,
             "exit": sys.exit,
             "quit": sys.exit,

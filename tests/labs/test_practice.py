@@ -160,7 +160,7 @@ RIGHT = {
     "nystroem_features": [
         by_eigenvalues(lambda s: [v**-0.5 if v > 1e-10 * max(s) else 0 for v in s], np.linalg.eig),
         by_eigenvalues(lambda s: np.maximum(s, 1e-12) ** -0.5),
-        lambda K_nm, K_mm: K_nm @ linalg.sqrtm(np.linalg.pinv(K_mm)).real,
+        lambda K_nm, K_mm: K_nm @ (s := linalg.svd(linalg.pinv(K_mm)))[0] * np.sqrt(s[1]),
     ],
     "platt_scaling": [descent, simplex],
     "one_vs_one": [voting, lambda *args: np.array(voting(*args), dtype=float)[:, None]],
