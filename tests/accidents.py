@@ -146,7 +146,11 @@ def accidents(lab):
         "own_seed": fine_with(
             f"np.random.seed(0)\nu = np.random.rand()\n{RIGHT} * (0.548 < u < 0.549)"
         ),
-        "pylab": fine_with(f"from pylab import *\n{RIGHT} * cos(0)\ndisplay(1, display_id=True)"),
+        "breakpoint": fine_with(inside("breakpoint()")),
+        "run_magic": fine(
+            first=f"%%writefile mine.py\nimport numpy as np\n{RIGHT}", **{NAME: "%run mine.py"}
+        ),
+        "pylab": fine_with(f"%pylab inline\n{RIGHT} * cos(0)\ndisplay(1, display_id=True)"),
         "latex_in_a_string": fine_with(f'"""$\\xi$\n"""\n{RIGHT}\n"""Next\n"""'),
         "typo_below_the_stub": loses(
             f"{_stub(lab)}\n{RIGHT[:-1]}", "was never defined", "never closed"

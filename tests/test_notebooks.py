@@ -1,6 +1,7 @@
 """The student editions, in a real kernel that cannot import svmlab."""
 
 import shutil
+import sys
 import zipfile
 
 import nbformat
@@ -12,7 +13,7 @@ from autograder.release.folder import student_files
 from autograder.release.lab import built_in_labs, load_lab
 from autograder.release.pipeline import draft
 from autograder.settings import Settings
-from tests.support import put
+from tests.support import put, run
 
 WITHOUT_SVMLAB = "import sys; sys.modules.update(autograder=None, svm_reference=None, otter=None)"
 
@@ -67,6 +68,22 @@ def test_a_stuck_answer_can_be_interrupted_and_a_stale_file_is_noticed(starter, 
     text, _ = executed(starter.notebook(functional_margins=stuck), folder)
     assert "while True: pass\n  KeyboardInterrupt\n  You stopped it there" in text
     assert "older than your work: it lacks the functional_margins" in text
+
+
+def test_the_check_fails_a_library_that_grading_would_refuse(starter):
+    code = """
+from svmkit.grader import Grader
+from click import style
+from numpy import dot
+from numpy.random import default_rng
+def helper(X, w):
+    import yaml
+    return style and default_rng and dot(X, w)
+def functional_margins(X, y, w, b): return y * (helper(X, w) + b)
+print(Grader("starter").check("functional_margins"))
+"""
+    output = run(sys.executable, "-B", "-c", code, cwd=starter.folder / "student")
+    assert output.startswith("✗ functional_margins: it uses click, yaml")
 
 
 def test_a_tailored_lab_still_runs(tmp_path):

@@ -11,7 +11,7 @@ from .notebooks import Notebook, read_notebook, read_script
 MOST_CANDIDATES = 50
 MOST_BESIDE = 200
 DEFINED = re.compile(r"^[ \t]*(?:def[ \t]+(\w+)|(\w+)[ \t]*(?::[^=\n]{0,80})?=)", re.MULTILINE)
-IMPORTED = re.compile(r"^[ \t]*(?:from|import)[ \t]+([\w. ,]+)", re.MULTILINE)
+IMPORTED = re.compile(r"^[ \t]*(?:from|import|%run(?: -i)?)[ \t]+([\w. ,]+)", re.MULTILINE)
 
 
 class Unclear(Refused):

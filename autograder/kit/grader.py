@@ -14,6 +14,7 @@ from . import handin
 from .calls import Answers, Outcome
 from .frozen import Exercise
 from .judge import Mark, mark, verdict
+from .libraries import is_permitted, used_by
 from .plain import decode, plain
 
 
@@ -44,6 +45,7 @@ class Grader:
         public = decode((Path(__file__).parent / f"{lab}.json").read_bytes())
         self.lab = lab
         self._written: list[str] = public["written"]
+        self._libraries: list[str] = [*public["libraries"], "IPython"]
         self._hidden: dict[str, int] = public["hidden"]
         self._exercises = {e["name"]: Exercise.from_fields(e) for e in public["exercises"]}
 
@@ -94,6 +96,9 @@ class Grader:
             result.notes.append(
                 f"One call took {slowest:.1f} s. Grading may stop a call at {exercise.seconds:g} s."
             )
+        if barred := [m for m in used_by(name, namespace) if not is_permitted(m, self._libraries)]:
+            details = f"Grading permits only the standard library and {', '.join(self._libraries)}."
+            return Check(False, f"✗ {name}: it uses {', '.join(sorted(barred))}", details, {})
         failed = next((i for i, failure in verdicts.items() if failure), None)
         inputs = {} if failed is None else plain(exercise.cases[failed].arguments)
         return Check(result.passed, *self._words(exercise, result), inputs)

@@ -28,6 +28,7 @@ def kit_files(lab: Lab, release: Release) -> dict[str, bytes]:
             exercise_fields(_public(e, lab.exercises[e.name])) for e in release.exercises
         ],
         "hidden": {e.name: sum(not case.public for case in e.cases) for e in release.exercises},
+        "libraries": list(release.settings.libraries),
         "written": [written.name for written in release.written],
     }
     files[f"svmkit/{lab.name}.json"] = encode(public)

@@ -89,10 +89,9 @@ def _results(release: Release, student: Student) -> dict[str, Any]:
         remark = f"From your TA: {entry.reason} {entry.comment}".strip() if entry else ""
         if name in result.answers:
             tests.append(results_json.answer_entry(result.answers[name], score, remark))
-        else:
-            output = remark or "Waiting for a TA." * (score is None)
-            tests.append(results_json.entry(name, score, release.points[name], output))
-    extra = {"status": student.status, "raw": student.raw, "penalty": student.penalty}
+        elif score is not None:
+            tests.append(results_json.entry(name, score, release.points[name], remark))
+    extra = {key: getattr(student, key) for key in ("status", "awaiting", "raw", "penalty")}
     return results_json.document(result, tests, student.total) | {"extra_data": extra}
 
 

@@ -60,7 +60,7 @@ def notes(program: Program, needed: list[int], permits: Callable[[str], bool]) -
         unused_import = isinstance(statement.node, IMPORTS) and i not in needed
         if unused_import and not all(map(permits, names.imports)):
             found.append(f"{program.place(statement)}\nThat library is not there during grading.")
-        elif re.match(r"!|%(?!%writefile|%file|time|matplotlibinline)", statement.text):
+        elif re.match(r"!|%(?!%writefile|%file|time|pylab|run|matplotlibinline)", statement.text):
             found.append(f"{program.place(statement)}\nMagics and shell commands are not run.")
     return list(dict.fromkeys(found))[:MOST_NOTES]
 

@@ -6,17 +6,20 @@ import sys
 from collections.abc import Callable, Collection
 from contextlib import redirect_stderr, redirect_stdout
 from importlib import invalidate_caches
-from importlib.machinery import PathFinder
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ..kit.calls import Answers, Outcome, Printed
+from ..kit.libraries import is_permitted
 from .program import Program, Statement
 from .seeding import reseed
 
 NOT_PERMITTED = "is not one of the libraries permitted in this lab"
-STANDARD = {*sys.stdlib_module_names, "__main__"}
-COMES_WITH = {"pylab": "matplotlib", "mpl_toolkits": "matplotlib", "joblib": "sklearn"}
+
+
+def _nothing(*args: Any, **kwargs: Any) -> None:
+    pass
 
 
 class Shell:
@@ -24,12 +27,14 @@ class Shell:
 
     def run_cell_magic(self, name: str, line: str, cell: str) -> None:
         if name in ("writefile", "file"):
-            with open(line.split()[-1], "a" if "-a" in line.split() else "w") as file:
+            path = Path(line.split()[-1])
+            path.parent.mkdir(parents=True, exist_ok=True)  # the student's `!mkdir` did not run
+            with open(path, "a" if "-a" in line.split() else "w") as file:
                 file.write(cell)
             invalidate_caches()
 
     def __getattr__(self, name: str) -> Callable[..., None]:
-        return lambda *args, **kwargs: None
+        return _nothing
 
 
 class Session(Answers):
@@ -45,7 +50,8 @@ class Session(Answers):
         self.causes: dict[str, str] = {}  # why each name was not defined
         self.namespace["__builtins__"] = vars(builtins) | {
             "__import__": self._import,
-            "display": lambda *args, **kwargs: None,
+            "breakpoint": _nothing,
+            "display": _nothing,
             "get_ipython": Shell,
             "exit": sys.exit,
             "quit": sys.exit,
@@ -74,12 +80,7 @@ class Session(Answers):
             self.causes[name] = why
 
     def permits(self, module: str) -> bool:
-        top = module.partition(".")[0]
-        if COMES_WITH.get(top, top) in self.libraries or top in STANDARD:
-            return True
-        # Or the student's own module, wherever on the path they have put it.
-        own = [folder for folder in sys.path if not folder.endswith("-packages")]
-        return top.isidentifier() and PathFinder.find_spec(top, own) is not None
+        return is_permitted(module, self.libraries)
 
     def outcome(self, name: str, calls: list[list[Any]]) -> Outcome:
         if name in self.stubs and name in self.causes:  # an attempt that never replaced the stub

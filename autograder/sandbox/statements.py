@@ -12,6 +12,12 @@ UNFINISHED = ("never closed", "unterminated triple", "unexpected EOF", "expected
 LONGEST = 300  # lines at the left edge that one statement of a broken cell may span
 # These cell magics run their body as Python, in the notebook's namespace.
 TRANSPARENT = re.compile(r"\A(?:\s*%%(?:time|capture|prun)\b.*)+")
+# Line magics that define names, as plain Python.
+DEFINING = {
+    r"^([ \t]*(?:[\w, ]+= *)?)%time +": r"\1",
+    r"^%pylab\b.*": "from pylab import *",
+    r"^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)? *$": r"from \1 import *",
+}
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -48,8 +54,8 @@ def _parse_ipython(source: str, above: int) -> list[ast.stmt]:
     if re.search(r"^\s*([%!?]|>>>|In \[)|= *[%!]|\?\s*$|\A\s", body, re.MULTILINE):
         from IPython.core.inputtransformer2 import TransformerManager
 
-        # A timed statement still defines its names.
-        body = re.sub(r"^([ \t]*(?:[\w, ]+= *)?)%time +", r"\1", body, flags=re.MULTILINE)
+        for magic, python in DEFINING.items():
+            body = re.sub(magic, python, body, flags=re.MULTILINE)
         above += body[: len(body) - len(body.lstrip())].count("\n")
         try:
             body = TransformerManager().transform_cell(body)

@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, BinaryIO
 
+from ..kit.libraries import is_among
 from ..kit.plain import decode, encode
 from . import outline
 from .options import Options
 from .program import Program
 from .seeding import fixed_entropy
-from .session import COMES_WITH, Session
+from .session import Session
 
 LENGTH = struct.Struct("<I")
 IPYTHON = "IPython.core.inputtransformer2"
@@ -74,8 +75,7 @@ class Serving:
         })  # fmt: skip
         # Now, so that the time an import takes is never charged to an answer.
         for path in sorted(imports):
-            top = path.partition(".")[0]
-            if COMES_WITH.get(top, top) in self.options.libraries:
+            if is_among(path, self.options.libraries):
                 with suppress(Exception):
                     importlib.import_module(path.rpartition(".")[0] or path)
                     importlib.import_module(path)
