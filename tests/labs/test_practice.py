@@ -338,3 +338,8 @@ def test_the_model_search_stops_at_a_perfect_pair(monkeypatch):
     for case in frozen("practice", "tune_rbf").cases:
         names["tune_rbf"](case.X, case.y)
     assert len(fits) <= 48  # the whole grid takes 144
+
+
+def test_platt_cases_have_no_valley_too_flat_for_plain_gradient_descent():
+    for seed in range(2005, 2012):
+        assert marked("practice", "platt_scaling", lambda f, y: descent(f, y, 300), seed).passed

@@ -21,9 +21,16 @@ def cases(rng: Rng) -> Iterator[Case]:
         while True:
             y = labels(rng, n)
             scores = (y + rng.normal(rng.choice([-0.7, 0.7]), 1, n)).round(2)
-            if abs(scores).max() <= 4 and -2 < reference.platt_scaling(scores, y)[0] < -0.4:
+            if abs(scores).max() <= 4 and well_posed(scores, y):
                 break
         yield posed(scores, y, public=n in (7, 16))
+
+
+def well_posed(scores: Array, y: Array) -> bool:
+    """A clear slope, and no flat valley along which honest gradient descent would crawl."""
+    A, B = reference.platt_scaling(scores, y)
+    F, p = np.array([scores, y * y]), 1 / (1 + np.exp(A * scores + B))
+    return bool(-2 < A < -0.4 and np.linalg.eigvalsh(F * (p - p * p) @ F.T / len(y))[0] > 0.04)
 
 
 def posed(scores: Array, y: Array, public: bool) -> Case:
