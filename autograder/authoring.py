@@ -10,8 +10,19 @@ from .kit.compare import Wrong, same_value, show
 from .kit.frozen import Case as Frozen
 from .kit.plain import Array
 
-__all__ = ["Answer", "Array", "Case", "Choice", "Exercise", "Frozen", "Rng", "optimum_facts"]
+__all__ = [
+    "READY_MADE_SVMS",
+    "Answer",
+    "Array",
+    "Case",
+    "Choice",
+    "Exercise",
+    "Frozen",
+    "Rng",
+    "optimum_facts",
+]
 
+READY_MADE_SVMS = ["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil"]  # for `forbids`
 Rng = np.random.Generator
 Function = TypeVar("Function", bound=Callable[..., Any])
 

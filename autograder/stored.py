@@ -1,7 +1,6 @@
 """A release as it is stored, inside autograder.zip. See docs/formats.md."""
 
 import hashlib
-import io
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,7 +76,7 @@ def open_release(path: Path) -> Release:
     if not archive.is_file():
         raise UserError(f"{path} is not a release: `svmlab release` leaves autograder.zip in one.")
     try:
-        with zipfile.ZipFile(io.BytesIO(archive.read_bytes())) as zipped:
+        with zipfile.ZipFile(archive) as zipped:
             names = [n for n in zipped.namelist() if n == "release.json" or n.startswith("kit/")]
             return _from_files({name: zipped.read(name) for name in names})
     except (zipfile.BadZipFile, KeyError, ValueError) as error:

@@ -30,8 +30,8 @@ def read_sheet(
     if not path.exists():
         return {}
     table = _table(path)
-    student, question, mark, comment, reason = (
-        table.column(name) for name in ("student", "question", "mark", "comment", "reason")
+    student, full_name, question, mark, comment, reason = map(
+        table.column, ("student", "name", "question", "mark", "comment", "reason")
     )
     questions = {key(name): name for name in (*dropped, *points)}
     entries: dict[tuple[str, str], Entry] = {}
@@ -46,10 +46,7 @@ def read_sheet(
                 entry = Entry(_mark(row[mark], points[name]), row[comment], row[reason])
                 if row[mark] and name not in written and not entry.reason:
                     raise ValueError(f"overriding {name} needs a reason.")
-                if (
-                    entries.setdefault((who(row[student], row[table.column("name")]), name), entry)
-                    != entry
-                ):
+                if entries.setdefault((who(row[student], row[full_name]), name), entry) != entry:
                     raise ValueError(f"{row[student]} already has a different row for {name}.")
         except ValueError as error:
             raise table.error(row, str(error)) from None

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from hashlib import sha256
 
+from ..grading.marking import digest
 from ..grading.result import FAULT, GRADED, MISSING, REVIEW, Result
 from ..intake.lms import Submission
+from ..sandbox.session import NOT_PERMITTED
 from ..stored import Release
 from .ledger import Marked, Record
 from .roster import Person
@@ -66,7 +67,7 @@ class Student:
         self.attention += [
             f"{name} failed on a library that the lab does not permit"
             for name, answer in result.answers.items()
-            if name not in given and "libraries permitted" in answer.mark.feedback
+            if name not in given and NOT_PERMITTED in answer.mark.feedback
         ]
         if TOTAL in given:
             self.status, self.raw = GRADED, given[TOTAL]
@@ -110,10 +111,6 @@ def file_names(ids: Collection[str], earlier: Mapping[str, str]) -> dict[str, st
     uses = Counter(name.casefold() for name in (safe | dict(earlier)).values())
     return {
         id_: earlier.get(id_)
-        or (name if name == id_ and uses[name.casefold()] == 1 else f"{name}-{_tag(id_)}")
+        or (name if name == id_ and uses[name.casefold()] == 1 else f"{name}-{digest(id_)[:8]}")
         for id_, name in safe.items()
     }
-
-
-def _tag(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:8]

@@ -30,10 +30,12 @@ def grade_all(
     stale = []
     for student in students:
         files = _files(student, limits)
-        if isinstance(files, dict) and not (stored := store.get(student.file, files_digest(files))):
-            stale.append(student)
+        if isinstance(files, Result):
+            student.result = files
+        elif stored := store.get(student.file, files_digest(files)):
+            student.result = stored
         else:
-            student.result = files if isinstance(files, Result) else stored or student.result
+            stale.append(student)
     if stale:
         with lanes() as (submit, width):
             yield from [False] * (len(students) - len(stale))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..stored import Release
 from ..templating import render
-from .edition import DISTRIBUTIONS
+from .edition import distributions
 
 PACKAGE = Path(__file__).parents[1]
 # What grading one submission imports. otter is left out: it brings a browser driver and pandas.
@@ -30,7 +30,7 @@ OTTER_CONFIG = {
 
 
 def bundle_files(release: Release) -> dict[str, bytes]:
-    names = {DISTRIBUTIONS.get(name, name) for name in release.settings.libraries} | {*GRADING}
+    names = distributions(release) | {*GRADING}
     texts = {
         "setup.sh": render("gradescope/setup.sh"),
         "run_autograder": render("gradescope/run_autograder"),

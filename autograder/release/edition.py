@@ -32,9 +32,14 @@ def kit_files(lab: Lab, release: Release) -> dict[str, bytes]:
         "written": [written.name for written in release.written],
     }
     files[f"svmkit/{lab.name}.json"] = encode(public)
-    needed = {DISTRIBUTIONS.get(name, name) for name in release.settings.libraries} | {*ALWAYS}
+    needed = distributions(release) | {*ALWAYS}
     files["requirements.txt"] = "".join(f"{name}\n" for name in sorted(needed)).encode()
     return dict(sorted(files.items()))
+
+
+def distributions(release: Release) -> set[str]:
+    """The permitted libraries, by the names that pip knows."""
+    return {DISTRIBUTIONS.get(name, name) for name in release.settings.libraries}
 
 
 def as_student_code(source: str) -> str:

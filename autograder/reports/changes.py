@@ -12,7 +12,8 @@ HEADER = ("student", "name", "exercise", "before", "after", "why")
 
 def record_changes(room: Classroom) -> list[tuple[object, ...]]:
     """The rows of changes.csv. Brings the ledger up to date."""
-    ledger, rows = room.ledger, []
+    ledger = room.ledger
+    rows: list[tuple[object, ...]] = []
     digests = {
         e.name: sha256(encode(exercise_fields(e))).hexdigest()[:16] for e in room.release.exercises
     }
@@ -37,4 +38,4 @@ def record_changes(room: Classroom) -> list[tuple[object, ...]]:
         record.scores, record.submission = scores, result.files
     ledger.exercises = digests
     ledger.questions = list(dict.fromkeys([*ledger.questions, *room.release.points]))
-    return list(rows)
+    return rows

@@ -115,8 +115,8 @@ class Driver:
         return {case: Outcome(error=message)}
 
     def _load(self) -> Worker:
-        while (restarts := self._restarts) < MOST_RESTARTS:
-            self._restarts = restarts + 1
+        while self._restarts < MOST_RESTARTS:
+            self._restarts += 1
             worker = self._worker = self.sandbox.fork(self.files, self.budget)
             if self._set_up(worker):
                 try:

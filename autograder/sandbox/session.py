@@ -64,13 +64,15 @@ class Session(Answers):
 
     def run(self, i: int) -> None:
         statement, names = self.program.statements[i], self.program.names[i]
-        if names.stub and names.binds <= self.namespace.keys():
-            return  # defined where the analysis cannot see, as by `from mine import *`
-        self.stubs |= names.binds if names.stub else set()
+        if names.stub:
+            if names.binds <= self.namespace.keys():
+                return  # defined where the analysis cannot see, as by `from mine import *`
+            self.stubs |= names.binds
         try:
             with redirect_stdout(Printed()), redirect_stderr(Printed()):
                 exec(names.code, self.namespace)
-            self.stubs -= set() if names.stub else names.binds
+            if not names.stub:
+                self.stubs -= names.binds
         except BaseException as error:
             self.failed(statement, self.explain(error))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Rng
+from autograder.authoring import READY_MADE_SVMS, Array, Rng
 
 # The notebook's worked example, with its optimum for C = 0.5: w = 0.5 and b = -1.5.
 LINE_X = np.array([[1.0], [2], [3], [5], [8]])
@@ -12,7 +12,7 @@ LINE_K = LINE_X @ LINE_X.T
 LINE_ALPHA = np.array([0.25, 0.5, 0.5, 0.25, 0])
 BY_HAND = "the five points on a line"
 # The last is the pictures' wrapper of scikit-learn, which students can import.
-READY_MADE = ["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil", "_ready_made_svm"]
+READY_MADE = [*READY_MADE_SVMS, "_ready_made_svm"]
 
 
 def points(rng: Rng, n: int, d: int) -> tuple[Array, Array]:

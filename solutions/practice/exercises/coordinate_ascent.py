@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng, optimum_facts
+from autograder.authoring import READY_MADE_SVMS, Array, Case, Exercise, Frozen, Rng, optimum_facts
 from autograder.kit.compare import array
 from autograder.kit.optimum import require_optimal, shortfall
 
@@ -14,7 +14,7 @@ exercise = Exercise(
     reference.coordinate_ascent,
     points=4,
     seconds=10,
-    forbids=["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil"],
+    forbids=READY_MADE_SVMS,
     keep_result=False,
 )
 
