@@ -1,0 +1,67 @@
+"""A release: everything that a mark depends on, frozen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+
+from ..kit.questions import Autograded, FunctionQuestion, SecretValue, ValueQuestion
+from ..settings import Settings
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    text: str
+    points: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Written:
+    """A question that a TA marks."""
+
+    name: str
+    points: float
+    prompt: str
+    model: str  # the master notebook's answer, for whoever marks
+    rubric: tuple[RubricItem, ...] = ()
+
+
+Question = FunctionQuestion | ValueQuestion | SecretValue | Written
+
+
+@dataclass(frozen=True, kw_only=True)
+class Release:
+    name: str  # of the notebook that is handed out
+    title: str
+    seed: int
+    settings: Settings
+    exercises: tuple[Autograded, ...]
+    written: tuple[Written, ...] = ()
+    # By a variant's id, the exercises in which it differs from `exercises`.
+    variants: Mapping[str, tuple[Autograded, ...]] = field(default_factory=dict)
+    cells: tuple[str, ...] = ()  # the code cells of the student edition
+    kit: Mapping[str, bytes] = field(default_factory=dict)  # the files beside their notebook
+    judges: Mapping[str, bytes] = field(default_factory=dict)  # every judge's module, by its path
+    digest: str = ""  # of the stored form, so a revision changes it
+
+    @property
+    def id(self) -> str:
+        return release_id(self.name, self.seed)
+
+    @property
+    def points(self) -> dict[str, float]:
+        questions: list[Autograded | Written] = [*self.exercises, *self.written]
+        return {question.name: question.points for question in questions}
+
+    @property
+    def possible(self) -> float:
+        return round(sum(self.points.values()), 6)
+
+    def variant(self, id_: str) -> "Release":
+        """The release as the students of one variant saw it."""
+        own = {exercise.name: exercise for exercise in self.variants[id_]}
+        return replace(self, exercises=tuple(own.get(e.name, e) for e in self.exercises))
+
+
+def release_id(name: str, seed: int) -> str:
+    """What a student's notebook says of its release. A revision keeps it."""
+    return sha256(f"release {name} {seed}".encode()).hexdigest()[:8]
