@@ -4,7 +4,7 @@ from itertools import chain
 
 import numpy as np
 
-from . import interior_point, pair_steps
+from . import interior_point, smo
 from .arguments import Array, checked, require_both_classes
 from .duality import dual_objective, duality_gap, recover_bias
 
@@ -58,7 +58,7 @@ def _soft_margin(K: Array, y: Array, C: float, intercept: bool) -> Array:
     A = y[None] if intercept else np.empty((0, len(y)))
     best, least = None, np.inf
     Q = C * K * np.outer(y, y)
-    quick = pair_steps.candidates(Q, y) if intercept and len(y) >= LARGE else ()
+    quick = smo.candidates(Q, y) if intercept and len(y) >= LARGE else ()
     for fraction in chain(quick, interior_point.candidates(Q, A)):
         alpha = C * fraction
         value = dual_objective(alpha, K, y)

@@ -1,4 +1,4 @@
-"""svmlab doctor: what this machine enforces."""
+"""svmlab doctor: what this machine enforces, and whether every permitted library works on it."""
 
 import platform
 import sys
@@ -9,12 +9,13 @@ import click
 import msgspec
 
 from ..errors import UserError
-from ..grading.examiner import HOW_TO_PROCEED, missing_libraries, sandbox_for
-from ..sandbox import canary
-from ..sandbox.options import best_mode, landlock_version
-from ..sandbox.watch import SandboxFault
+from ..formats.releases import open_release
+from ..grading.machine import HOW_TO_PROCEED, require_libraries, start_sandbox
+from ..runner import canary
+from ..runner.client import Sandbox
+from ..runner.options import landlock_version
+from ..runner.watch import SandboxFault
 from ..settings import Settings
-from ..stored import open_release
 
 MODES = {"landlock": "Landlock and seccomp", "user": "an unprivileged user and seccomp"}
 
@@ -23,18 +24,27 @@ def doctor(folder: Path | None) -> None:
     settings = open_release(folder).settings if folder else Settings()
     click.echo(f"{platform.system()} {platform.release()}, Python {sys.version.split()[0]}")
     click.echo(f"Landlock: {f'version {v}' if (v := landlock_version()) else 'not available'}")
+    with closing(start_sandbox(settings, [], {}, unconfined=False)) as sandbox:
+        _show_confinement(sandbox)
+        limits = msgspec.structs.asdict(settings.limits)
+        click.echo("Limits: " + ", ".join(f"{k} = {v:g}" for k, v in limits.items() if v))
+        require_libraries(settings.libraries)
+        try:
+            for library in settings.libraries:
+                canary.prove_library(sandbox, library)
+        except SandboxFault as fault:
+            raise UserError(f"Do not grade here: {fault}.") from None
+    click.echo(f"Libraries, each run in a worker: {', '.join(settings.libraries)}")
+    click.echo("This machine is ready to grade.")
+
+
+def _show_confinement(sandbox: Sandbox) -> None:
     try:
-        with closing(sandbox_for(settings, [], {}, unconfined=False)) as sandbox:
-            found = canary.abilities(sandbox, [Path(__file__)])
+        found = canary.abilities(sandbox, [Path(__file__)])
     except SandboxFault as fault:
         raise UserError(f"Confinement failed here: {fault}. {HOW_TO_PROCEED}") from None
-    click.echo(f"Confined by {MODES[best_mode()]}, a test worker")
+    click.echo(f"Confined by {MODES[sandbox.options.mode]}, a test worker")
     for name, able in found.items():
         click.echo(f"  {'can' if able else 'cannot'} {name}")
-    limits = msgspec.structs.asdict(settings.limits)
-    click.echo("Limits: " + ", ".join(f"{k} = {v:g}" for k, v in limits.items() if v))
     if canary.breaches(found):
         raise UserError(f"Grading would be refused here. {HOW_TO_PROCEED}")
-    if missing := missing_libraries(settings.libraries):
-        raise UserError(f"Grading would be refused here until you install {', '.join(missing)}.")
-    click.echo(f"Libraries: {', '.join(settings.libraries)}\nThis machine is ready to grade.")

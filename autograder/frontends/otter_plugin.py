@@ -13,7 +13,7 @@ from otter.test_files.abstract_test import TestCaseResult
 from otter.test_files.exception_test import ExceptionTestFile
 
 if TYPE_CHECKING:
-    from ..kit.judge import Mark
+    from ..kit.marks import Mark
 
 HARMLESS = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
 
@@ -44,7 +44,17 @@ class Judge(AbstractOtterPlugin):  # type: ignore[misc]  # otter has no type inf
 
 
 def _test_file(mark: "Mark") -> Any:
-    cases = [TestCase(part.name, "", True, part.points, None, None) for part in mark.parts]
+    cases = [
+        TestCase(
+            name=part.name,
+            body="",
+            hidden=True,
+            points=part.points,
+            success_message=None,
+            failure_message=None,
+        )
+        for part in mark.parts
+    ]
     file = ExceptionTestFile(mark.name, mark.name, cases, all_or_nothing=False)
     file.test_case_results = [
         TestCaseResult(case, "passed" if part.passed else mark.only(part).feedback, part.passed)

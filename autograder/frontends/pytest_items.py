@@ -7,8 +7,8 @@ from typing import Any
 import pytest
 
 from ..errors import UserError
-from ..grading.result import GRADED, Result
-from ..stored import open_release
+from ..formats.releases import open_release
+from ..model.result import Graded, MarkedAnswer, Result
 from .single import grade_one
 
 
@@ -28,7 +28,9 @@ class Grading:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool:
         """In place of the usual search, which would import test files that students sent."""
-        lab = Lab.from_parent(session, name=self.release.lab, nodeid=self.release.lab, grading=self)
+        lab = Lab.from_parent(
+            session, name=self.release.name, nodeid=self.release.name, grading=self
+        )
         session.items = list(session.genitems(lab))
         session.testscollected = len(session.items)
         session.config.hook.pytest_collection_modifyitems(
@@ -50,15 +52,15 @@ class Grading:
         if not (result := self.result):
             return
         terminalreporter.section("svmlab")
-        if result.status != GRADED:
+        if not isinstance(result, Graded):
             terminalreporter.line(f"No score. {result.status.capitalize()}: {result.reason}")
             return
         for name, answer in result.answers.items():
             earned = f"{answer.mark.score:g} of {answer.mark.possible:g}"
-            terminalreporter.line(f"{name}: {'needs review' if answer.unsettled else earned}")
-        settled = [answer.mark for answer in result.answers.values() if not answer.unsettled]
+            terminalreporter.line(f"{name}: {'needs review' if answer.doubt else earned}")
+        settled = [answer.mark for answer in result.answers.values() if not answer.doubt]
         score, possible = sum(m.score for m in settled), sum(m.possible for m in settled)
-        so_far = " so far" * (len(settled) < len(result.answers))
+        so_far = " so far" if len(settled) < len(result.answers) else ""
         terminalreporter.line(f"Score{so_far}: {score:g} of {possible:g} autograded points")
 
 
@@ -83,16 +85,20 @@ class Part(pytest.Item):
 
     def setup(self) -> None:
         """What is not the student's mark is an error, and not a failure."""
+        if doubt := self._answer().doubt:
+            pytest.fail(f"needs review: {doubt.reason}", pytrace=False)
+
+    def _answer(self) -> MarkedAnswer:
         result = self.grading.graded()
-        if result.status != GRADED:
+        if not isinstance(result, Graded):
             pytest.fail(f"{result.status}: {result.reason}", pytrace=False)
-        if why := result.answers[self.exercise].unsettled:
-            pytest.fail(f"needs review: {why}", pytrace=False)
+        return result.answers[self.exercise]
 
     def runtest(self) -> None:
-        mark = self.grading.graded().answers[self.exercise].mark
+        mark = self._answer().mark
         part = next(part for part in mark.parts if part.name == self.part)
-        self.user_properties += [("score", part.points * part.passed), ("possible", part.points)]
+        score = part.points if part.passed else 0
+        self.user_properties += [("score", score), ("possible", part.points)]
         if not part.passed:
             pytest.fail(mark.only(part).feedback, pytrace=False)
 

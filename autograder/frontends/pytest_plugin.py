@@ -10,6 +10,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--svmlab-unconfined", action="store_true", help="for a notebook you trust")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """A conftest.py near a submission may be the student's, and pytest would run it unconfined."""
+    options = early_config.known_args_namespace
+    if options.svmlab_release or options.svmlab_submission:
+        options.noconftest = True
+
+
 def pytest_configure(config: pytest.Config) -> None:
     given = config.getoption("svmlab_release"), config.getoption("svmlab_submission")
     if any(given):

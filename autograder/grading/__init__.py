@@ -1,1 +1,1 @@
-"""From a submission to a Result, and from a class of them to final marks."""
+"""From a submission to a Result, for one student or for a whole class."""

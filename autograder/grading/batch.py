@@ -1,82 +1,72 @@
-"""Give every student a Result, grading only those that the store does not have."""
+"""Grade many submissions at once, on this machine's cores or on a cluster."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import AbstractContextManager
-from typing import Protocol
+from functools import partial
+from typing import TypeVar
 
-from ..intake.lms import Submission
-from ..settings import Limits
-from .examiner import files_of
-from .lanes import Submit
-from .result import FAULT, Result
-from .store import Store, files_digest
+from ..model.release import Release
+from ..model.result import Fault, Result, Submission, digest
+from .autograder import Job
+from .cluster import cluster_pool
+from .code import grading_code_digest
+from .pool import Pool, cores, local_pool
 
-AHEAD = 4  # submissions in flight for each lane
+T = TypeVar("T")
+AHEAD = 4  # submissions in flight for each process
 AHEAD_BYTES = 100 << 20
-Lanes = Callable[[], AbstractContextManager[tuple[Submit, int]]]
 
 
-class Candidate(Protocol):
-    file: str
-    submission: Submission | None
-    result: Result
+def basis(release: Release) -> str:
+    """A digest of everything besides a submission's files that its Result depends on."""
+    settings = release.settings
+    return digest(
+        f"{grading_code_digest()} {release.digest} {settings.limits} {settings.libraries}"
+    )
 
 
 def grade_all(
-    students: Sequence[Candidate], store: Store, limits: Limits, lanes: Lanes
-) -> Iterator[bool]:
-    """Sets each student's result. Yields as each is done: True if it was graded just now."""
-    stale = []
-    for student in students:
-        files = _files(student, limits)
-        if isinstance(files, Result):
-            student.result = files
-        elif stored := store.get(student.file, files_digest(files)):
-            student.result = stored
-        else:
-            stale.append(student)
-    if stale:
-        with lanes() as (submit, width):
-            yield from [False] * (len(students) - len(stale))
-            lost = yield from _run(stale, store, limits, submit, AHEAD * width)
-        # A judge died. Grade the rest one at a time, so that only its cause is a fault.
-        while lost:
-            with lanes() as (submit, _):
-                lost = yield from _run(lost, store, limits, submit, 1)
-            if lost:
-                lost.pop(0).result = Result(FAULT, "the judge's process died; is memory short?")
-                yield True
-
-
-def _files(student: Candidate, limits: Limits) -> dict[str, bytes] | Result:
-    return files_of(student.submission, limits) if student.submission else student.result
+    job: Job,
+    tasks: Sequence[T],
+    load: Callable[[T], Submission],
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[tuple[T, Result]]:
+    """Each task with its result, as it is done. `load` is called late, to keep memory flat."""
+    if not tasks:
+        return
+    start = partial(local_pool, job, min(jobs or cores(), len(tasks)))
+    if scheduler:
+        start = partial(cluster_pool, job, scheduler)
+    with start() as pool:
+        left = yield from _run(tasks, load, pool, AHEAD * pool.width)
+    # A judge died. Grade the rest one at a time, so that only its cause is a fault.
+    while left:
+        with start() as pool:
+            left = yield from _run(left, load, pool, 1)
+        if left:
+            yield left.pop(0), Fault("the judge's process died; is memory short?")
 
 
 def _run(
-    students: list[Candidate], store: Store, limits: Limits, submit: Submit, ahead: int
-) -> Generator[bool, None, list[Candidate]]:
-    """Returns the students left over if the lanes broke."""
-    waiting = students[::-1]
-    flying: dict[Future[Result], tuple[Candidate, str, int]] = {}
+    tasks: Sequence[T], load: Callable[[T], Submission], pool: Pool, ahead: int
+) -> Generator[tuple[T, Result], None, list[T]]:
+    """Returns the tasks left over if the pool broke."""
+    waiting = list(reversed(tasks))
+    flying: dict[Future[Result], T] = {}
+    sizes: dict[Future[Result], int] = {}
     try:
         while waiting or flying:
-            while (
-                waiting and len(flying) < ahead and sum(f[2] for f in flying.values()) < AHEAD_BYTES
-            ):
-                # Read again, since keeping every file would take memory in step with the class.
-                files = _files(waiting[-1], limits)
-                if isinstance(files, Result):
-                    waiting.pop().result = files
-                    continue
-                future = submit(files)
-                flying[future] = waiting.pop(), files_digest(files), sum(map(len, files.values()))
+            while waiting and len(flying) < ahead and sum(sizes.values()) < AHEAD_BYTES:
+                submission = load(waiting[-1])
+                future = pool.submit(submission)
+                flying[future] = waiting.pop()
+                sizes[future] = sum(map(len, submission.files.values()))
             for future in wait(flying, return_when=FIRST_COMPLETED).done:
-                student, digest, _ = flying[future]
-                student.result = future.result()
-                store.put(student.file, digest, student.result)
-                del flying[future]
-                yield True
+                result = future.result()
+                del sizes[future]
+                yield flying.pop(future), result
     except BrokenExecutor:
-        return [student for student, _, _ in flying.values()] + waiting[::-1]
+        return [*flying.values(), *reversed(waiting)]
     return []

@@ -5,16 +5,19 @@ import os
 import re
 import stat
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
+from ..settings import Limits
+
 CLUTTER = re.compile(
     r"(^|/)(\.[^/.][^/]*|__MACOSX|__pycache__|site-packages|svmkit|Thumbs\.db|desktop\.ini)(/|$)"
 )
 WORK = (".ipynb", ".py", ".zip")
+MB = 1 << 20
 MOST_ENTRIES = 200_000
 SIDE_FILES = 20 << 20  # bytes of other files kept beside a notebook
 
@@ -82,15 +85,24 @@ def in_zip(source: Path | bytes) -> list[Entry]:
     return entries
 
 
-def read_all(entries: list[Entry], most_each: float, most_in_all: float) -> dict[str, bytes]:
-    """The files' bytes. Big files that are no one's work, such as videos, come back empty."""
+def files_at(path: Path, limits: Limits) -> dict[str, bytes]:
+    """All of a file or folder, as one student's work."""
+    entries = in_folder(path) if path.is_dir() else [from_file(path.resolve(), path.name)]
+    return read_all(entries, limits)
+
+
+def read_all(entries: list[Entry], limits: Limits, taken: int = 0) -> dict[str, bytes]:
+    """The files' bytes. Big files that are no one's work, such as videos, come back empty.
+
+    `taken` is how much of the limit on the whole has been used already.
+    """
     for entry in entries:
         if entry.refusal:
             raise Refused(entry.refusal)
-        if suffix(entry.name) in WORK and entry.size > most_each:
-            raise Refused(f"{entry.name} is over the limit of {most_each / 2**20:g} MB")
-    if sum(entry.size for entry in entries) > most_in_all:
-        raise Refused(f"it expands to more than the limit of {most_in_all / 2**20:g} MB")
+        if suffix(entry.name) in WORK and entry.size > limits.notebook_mb * MB:
+            raise Refused(f"{entry.name} is over the limit of {limits.notebook_mb:g} MB")
+    if taken + sum(entry.size for entry in entries) > limits.unzipped_mb * MB:
+        raise Refused(f"it expands to more than the limit of {limits.unzipped_mb:g} MB")
     files: dict[str, bytes] = {}
     room = SIDE_FILES
     for entry in sorted(entries, key=lambda entry: entry.size):
@@ -104,13 +116,13 @@ def read_all(entries: list[Entry], most_each: float, most_in_all: float) -> dict
     return files
 
 
-def unpacked(files: dict[str, bytes], most_each: float, most_in_all: float) -> dict[str, bytes]:
+def unpacked(handed_in: Mapping[str, bytes], limits: Limits) -> dict[str, bytes]:
     """With zips opened, and the zips inside those."""
+    files, taken = dict(handed_in), 0
     for _ in range(2):
         for name in [name for name in files if suffix(name) == ".zip"]:
-            inner = read_all(in_zip(files[name]), most_each, most_in_all)
-            most_in_all -= sum(map(len, inner.values()))
-            files = {n: data for n, data in files.items() if n != name}
+            inner = read_all(in_zip(files.pop(name)), limits, taken)
+            taken += sum(map(len, inner.values()))
             files |= {f"{name}/{n}": data for n, data in inner.items()}
     return files
 

@@ -1,32 +1,57 @@
 """Read a notebook's cells, from any version of the format or from a script."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from .archives import Refused, base
 from .scripts import cells_of
 
 MOST_CELLS = 10_000
 MOST_CODE = 2 << 20  # characters; real notebooks have a few thousand
-MOST_LINES = 200_000
+MOST_ITEMS = 10_000_000  # of JSON, each of which takes memory whether or not it is wanted
 
 
-@dataclass
+@dataclass(frozen=True)
+class Cell:
+    number: int  # from 1, counting cells of every kind
+    is_code: bool
+    source: str
+    # These two are as the file has them, and could be anything.
+    attachments: object = None
+    outputs: object = None
+
+
+@dataclass(frozen=True)
 class Notebook:
     name: str
-    code: list[tuple[int, str]]  # numbered from 1, counting cells of every kind
-    prose: list[tuple[int, str]]
-    text: str  # all the cells in order, for written answers
-    beside: dict[str, bytes] = field(default_factory=dict)
+    cells: tuple[Cell, ...]
+    beside: Mapping[str, bytes] = field(default_factory=dict)  # the student's other files
+    script_text: str | None = None  # of an export to .py, with its Markdown recovered
+
+    @cached_property
+    def code(self) -> list[tuple[int, str]]:
+        return [(cell.number, cell.source) for cell in self.cells if cell.is_code]
+
+    @cached_property
+    def text(self) -> str:
+        """All the cells in order, for written answers."""
+        if self.script_text is not None:
+            return self.script_text
+        return "\n\n".join(cell.source for cell in self.cells)
 
 
-# Outputs and metadata have no field here, so they are skipped and never validated.
 class _Cell(Struct):
     cell_type: str
-    source: Raw = Raw(b'""')
-    input: Raw = Raw(b"null")  # nbformat 3's name for the source of a code cell
+    source: str | list[str] = ""
+    input: str | list[str] | None = None  # nbformat 3's name for the source of a code cell
+    attachments: Any = None
+    outputs: Any = None
 
 
 class _Sheet(Struct):
@@ -39,55 +64,60 @@ class _File(Struct):
 
 
 def read_notebook(name: str, data: bytes) -> Notebook:
-    data = data.removeprefix(b"\xef\xbb\xbf")
-    if data.count(b'"cell_type"') > MOST_CELLS or data.count(b'"cells"') > MOST_CELLS:
+    if data.count(b'"cell_type"') > MOST_CELLS:
         raise Refused(f"{base(name)} has more than {MOST_CELLS} cells")
+    if len(data) > MOST_ITEMS and sum(map(data.count, (b",", b"[", b"{"))) > MOST_ITEMS:
+        raise Refused(f"{base(name)} holds more than {MOST_ITEMS:,} items: clear its outputs")
     try:
-        file = msgspec.json.decode(data, type=_File)
+        # The same parser as Jupyter's, which lets NaN and half a surrogate pair through.
+        file = msgspec.convert(json.loads(data.decode("utf-8-sig", errors="replace")), _File)
         if file.cells is None and file.worksheets is None:
             raise ValueError("it has no cells")
-        cells = file.cells or [cell for sheet in file.worksheets or () for cell in sheet.cells]
-        return _notebook(name, [(cell.cell_type == "code", _source(cell)) for cell in cells])
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise Refused(f"{base(name)} {_what_it_is(data, error)}") from None
+    stored = file.cells or [cell for sheet in file.worksheets or () for cell in sheet.cells]
+    return _checked(Notebook(name, tuple(_cell(n, cell) for n, cell in enumerate(stored, 1))))
 
 
 def read_script(name: str, data: bytes) -> Notebook:
     if len(data) > 4 * MOST_CODE:
         raise Refused(f"{base(name)} is far too long")
-    cells, text = cells_of(_clean(data.decode("utf-8-sig", errors="replace")))
-    notebook = _notebook(name, [(True, cell) for cell in cells])
-    notebook.text = text
+    sources, text = cells_of(_clean(data.decode("utf-8-sig", errors="replace")))
+    cells = tuple(Cell(n, is_code=True, source=source) for n, source in enumerate(sources, 1))
+    return _checked(Notebook(name, cells, script_text=text))
+
+
+def _checked(notebook: Notebook) -> Notebook:
+    if sum(len(source) for _, source in notebook.code) > MOST_CODE:
+        raise Refused(f"{base(notebook.name)} has more than {MOST_CODE >> 20} MB of code")
+    if len(notebook.cells) > MOST_CELLS:
+        raise Refused(f"{base(notebook.name)} has more than {MOST_CELLS} cells")
     return notebook
 
 
-def _notebook(name: str, cells: list[tuple[bool, str]]) -> Notebook:
-    code = [(n, source) for n, (is_code, source) in enumerate(cells, 1) if is_code]
-    if sum(len(source) for _, source in code) > MOST_CODE:
-        raise Refused(f"{base(name)} has more than {MOST_CODE >> 20} MB of code")
-    prose = [(n, source) for n, (is_code, source) in enumerate(cells, 1) if not is_code]
-    return Notebook(name, code, prose, "\n\n".join(source for _, source in cells))
-
-
-def _source(cell: _Cell) -> str:
-    raw = bytes(cell.source if bytes(cell.input) == b"null" else cell.input)
-    if raw.count(b",") > MOST_LINES and raw.count(b'"') > MOST_LINES:
-        raise ValueError("a cell is far too long")
-    lines = msgspec.json.decode(raw.decode(errors="replace"), type=str | list[str])
-    return _clean("".join(lines))
+def _cell(number: int, stored: _Cell) -> Cell:
+    lines = stored.source if stored.input is None else stored.input
+    return Cell(
+        number,
+        is_code=stored.cell_type == "code",
+        source=_clean(lines if isinstance(lines, str) else "".join(lines)),
+        attachments=stored.attachments,
+        outputs=stored.outputs,
+    )
 
 
 def _clean(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    whole = text if text.isascii() else text.encode(errors="replace").decode()
+    return whole.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _what_it_is(data: bytes, error: Exception) -> str:
-    start = data[:200].lstrip()
+    start = data[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
     if not start:
         return "is empty"
     for sign, kind in ((b"%PDF", "a PDF"), (b"<", "a web page (HTML)"), (b"PK", "a zip")):
         if start.startswith(sign):
             return f"is {kind}, not a notebook"
-    if "truncated" in str(error):
+    if start.startswith(b"{") and b'"nbformat"' not in data[-200:]:
         return "is truncated: the upload or the save was cut short"
     return f"is not a readable notebook ({error!s:.100})"

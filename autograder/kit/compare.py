@@ -1,4 +1,4 @@
-"""What a judge function is built from. Stored releases import these names, so they must last."""
+"""What a judge function is built from."""
 
 from collections.abc import Sequence
 from contextvars import ContextVar

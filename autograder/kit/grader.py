@@ -1,119 +1,92 @@
 """`grader` in a student's notebook: the public checks, and handing in."""
 
 import difflib
+import os
 import sys
-import time
-import warnings
-from dataclasses import dataclass
-from html import escape
-from pathlib import Path
-from textwrap import indent
 from typing import Any
 
-from . import handin
-from .calls import Answers, Outcome
-from .frozen import Exercise
-from .judge import Mark, mark, verdict
-from .libraries import is_permitted, used_by
-from .plain import decode, plain
+from .checking import Checked
+from .display import Check
+from .edition import Edition
+from .kernel import Kernel
+from .plain import plain
+from .questions import FunctionQuestion, SecretValue
+from .runs.run import RERUNNING
 
-
-@dataclass(repr=False)
-class Check:
-    """What `grader.check` found. `inputs` holds the arguments of the first failing case."""
-
-    passed_all: bool
-    headline: str
-    details: str
-    inputs: dict[str, Any]
-
-    def __repr__(self) -> str:
-        return f"{self.headline}\n{indent(self.details, '  ')}".rstrip()
-
-    def _repr_html_(self) -> str:
-        colour = "#0072b2" if self.passed_all else "#d55e00"
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore" style="border-left: 4px solid {colour}; '
-            f'padding: 4px 12px"><b>{escape(self.headline)}</b>'
-            f'<pre style="white-space: pre-wrap; word-break: normal; margin: 4px 0 0">'
-            f"{escape(self.details)}</pre></div>"
-        )
+SKIPPED = Check(passed_all=True, headline="Checks are skipped while a saved notebook is run again.")
 
 
 class Grader:
-    def __init__(self, lab: str) -> None:
-        public = decode((Path(__file__).parent / f"{lab}.json").read_bytes())
-        self.lab = lab
-        self._written: list[str] = public["written"]
-        self._libraries: list[str] = [*public["libraries"], "IPython"]
-        self._hidden: dict[str, int] = public["hidden"]
-        self._exercises = {e["name"]: Exercise.from_fields(e) for e in public["exercises"]}
+    def __init__(self, lab: str, release: str = "") -> None:
+        self._edition = Edition.of(lab)
+        if release not in ("", self._edition.release) and RERUNNING not in os.environ:
+            raise ValueError(
+                "This notebook and the svmkit folder beside it come from different downloads. "
+                "Unzip this term's download into a folder of its own, and work in its notebook."
+            )
 
     def check(self, name: str, global_env: dict[str, Any] | None = None) -> Check:
         """Try the answer called `name` on the public cases."""
-        if name not in self._exercises:
-            nearest = difflib.get_close_matches(name, self._exercises, n=1, cutoff=0)[0]
+        if RERUNNING in os.environ:
+            return SKIPPED
+        exercises = self._edition.exercises
+        if name not in exercises:
+            nearest = difflib.get_close_matches(name, exercises, n=1, cutoff=0)[0]
             raise ValueError(f"There is no exercise named {name!r}. Did you mean {nearest!r}?")
-        return self._check(name, sys._getframe(1).f_globals if global_env is None else global_env)
+        namespace = sys._getframe(1).f_globals if global_env is None else global_env
+        kernel = Kernel(namespace, self._edition)
+        checked = kernel.check(exercises[name])
+        failed = [exercises[name].cases[i] for i, v in checked.trial.verdicts.items() if v]
+        return Check(
+            passed_all=checked.passed,
+            headline=checked.headline,
+            details="\n".join([self._details(checked), *_warnings(checked)]).strip(),
+            inputs=plain(failed[0].arguments) if failed else {},
+            receipts=(kernel.receipt(checked),),
+        )
 
     def check_all(self) -> Check:
         """One line for each exercise."""
-        return self._summary(sys._getframe(1).f_globals)
-
-    def export(self, notebook: str | None = None) -> Check:
-        """Say what is answered, and zip the saved notebook for handing in."""
-        namespace = sys._getframe(1).f_globals
-        summary = self._summary(namespace)
-        ready, headline, lines = handin.export(
-            self.lab, list(self._exercises), self._written, namespace, notebook
+        if RERUNNING in os.environ:
+            return SKIPPED
+        kernel = Kernel(sys._getframe(1).f_globals, self._edition)
+        checks = [kernel.check(exercise) for exercise in self._edition.exercises.values()]
+        passed = sum(checked.passed for checked in checks)
+        return Check(
+            passed_all=passed == len(checks),
+            headline=f"{passed} of {len(checks)} exercises pass their checks here.",
+            details="\n".join(line for c in checks for line in (c.headline, *_warnings(c))),
+            receipts=tuple(map(kernel.receipt, checks)),
         )
-        details = "\n".join([summary.details, *lines, "", summary.headline])
-        return Check(ready, headline, details, {})
 
-    def _summary(self, namespace: dict[str, Any]) -> Check:
-        checks = [self._check(name, namespace) for name in self._exercises]
-        passed = sum(check.passed_all for check in checks)
-        headline = f"{passed} of {len(checks)} exercises pass their checks here."
-        return Check(passed == len(checks), headline, "\n".join(c.headline for c in checks), {})
+    def export(self, notebook: str | None = None, *, anyway: bool = False) -> Check:
+        """Save the notebook, zip it with the files that it needs, and try that zip afresh.
 
-    def _check(self, name: str, namespace: dict[str, Any]) -> Check:
-        exercise, answers = self._exercises[name], Answers(namespace)
-        outcomes, verdicts, slowest, stopped = {}, {}, 0.0, False
-        for i, case in enumerate(exercise.cases):
-            start = time.perf_counter()
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                outcome = answers.outcome(name, case.calls)
-            if stopped := outcome.error.endswith("KeyboardInterrupt"):
-                outcome = Outcome(error=outcome.error + "\nYou stopped it there. Does it ever end?")
-            outcomes[i], verdicts[i] = outcome, verdict(exercise, case, outcome)
-            if stopped:
-                break
-            if i:  # the first call may be busy importing
-                slowest = max(slowest, time.perf_counter() - start)
-        result = mark(exercise, outcomes, verdicts, hidden=False)
-        if slowest > exercise.seconds / 2:
-            result.notes.append(
-                f"One call took {slowest:.1f} s. Grading may stop a call at {exercise.seconds:g} s."
-            )
-        if barred := [m for m in used_by(name, namespace) if not is_permitted(m, self._libraries)]:
-            details = f"Grading permits only the standard library and {', '.join(self._libraries)}."
-            return Check(False, f"✗ {name}: it uses {', '.join(sorted(barred))}", details, {})
-        failed = next((i for i, failure in verdicts.items() if failure), None)
-        inputs = {} if failed is None else plain(exercise.cases[failed].arguments)
-        return Check(result.passed, *self._words(exercise, result), inputs)
+        With `anyway`, a zip that loses marks replaces an earlier one.
+        """
+        if RERUNNING in os.environ:
+            return SKIPPED
+        from .handin.export import export
 
-    def _words(self, exercise: Exercise, result: Mark) -> tuple[str, str]:
-        name, hidden = exercise.name, self._hidden[exercise.name]
-        if not result.answered:
-            advice = " If you have written it, is a `return` missing?" * exercise.is_function
-            return f"○ {name}: not answered yet", f"Fill it in and run its cell.{advice}"
-        if not result.passed:
-            good = sum(part.passed for part in result.parts)
-            count = f"{good} of {len(result.parts)} parts pass" if good else "not right yet"
-            return f"✗ {name}: {count}", result.feedback
-        if exercise.format_judge:
-            return f"✓ {name}: answered", "Only its form is checked here. It is marked on hand-in."
-        remaining = f"{hidden} hidden cases remain: they are run when you hand in."
-        details = [remaining] * bool(hidden) + result.notes
-        return f"✓ {name}: passes every public check", "\n".join(details)
+        return export(Kernel(sys._getframe(1).f_globals, self._edition), notebook, anyway=anyway)
+
+    def _details(self, checked: Checked) -> str:
+        question, mark = checked.trial.question, checked.trial.mark()
+        if not checked.defined:
+            return "Run the cell that defines it. After a restart, run every cell above this one."
+        if not mark.answered and isinstance(question, FunctionQuestion):
+            return "Fill it in and run its cell. If you have written it, is a `return` missing?"
+        if not mark.answered:
+            return "Fill it in and run its cell."
+        if checked.objection:
+            return checked.objection.advice
+        if not mark.passed:
+            return mark.feedback
+        if isinstance(question, SecretValue):
+            return "Only its form is checked here. It is marked on hand-in."
+        hidden = self._edition.hidden[question.name]
+        return f"{hidden} hidden cases remain: they are run when you hand in." if hidden else ""
+
+
+def _warnings(checked: Checked) -> list[str]:
+    return [f"Warning: {warning}" for warning in checked.warnings]

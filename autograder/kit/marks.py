@@ -21,7 +21,9 @@ class Mark:
     hints: dict[str, str] = field(default_factory=dict)  # by the name of each mistake that matched
     answered: bool = True
     notes: tuple[str, ...] = ()
-    lines: tuple[str, ...] = ()  # of the student's code that the feedback points at, likeliest first
+    lines: tuple[
+        str, ...
+    ] = ()  # of the student's code that the feedback points at, likeliest first
 
     @property
     def passed(self) -> bool:

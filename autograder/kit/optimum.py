@@ -3,11 +3,11 @@
 from typing import Any
 
 from .compare import Wrong, within
-from .frozen import Case
 from .plain import Array
+from .questions import Frozen
 
 
-def require_optimal(alpha: Array, case: Case, *, equality: bool, mistake: str = "") -> None:
+def require_optimal(alpha: Array, case: Frozen, *, equality: bool, mistake: str = "") -> None:
     """Require feasibility to 1e-3 of the largest optimal entry, and the optimal value to 0.2%.
 
     The case carries C, y and the facts from `authoring.optimum_facts`. With an equality it may
@@ -38,7 +38,7 @@ def shortfall(alpha: Array, case: Any) -> float:
     return float(step @ case.slope + ((case.root @ step) ** 2).sum())
 
 
-def _worst_points(alpha: Array, case: Case, b: float) -> str:
+def _worst_points(alpha: Array, case: Frozen, b: float) -> str:
     """Feedback only: honest solvers break KKT by too much for it to decide marks."""
     margins = 1 + case.slope + 2 * (case.root @ (alpha - case.centre)) @ case.root + case.y * b
     small = 1e-3 * case.largest

@@ -10,10 +10,10 @@ class Cause(Enum):
 
     ERROR = "an error in the code"
     INTERRUPT = "an interrupt"
-    MEMORY = "no memory left"
+    MEMORY = "the limit on memory"
+    DISK = "the limit on scratch space"
+    TIME_LIMIT = "the time limit"
     BARRED_LIBRARY = "a library that the lab does not permit"
-    # These may be our doing, and not the student's.
-    TIME_LIMIT = "the time limit on a statement"
     SYSTEM = "a missing file or a refused system call"
     CRASH = "a crash in a library"
     HELPER_IMPORT = "a failed import in the student's module"

@@ -2,7 +2,7 @@
 
 import json
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Iterator, Mapping, ValuesView
+from collections.abc import Callable, Iterator, Mapping, ValuesView
 from itertools import islice
 from typing import Any
 
@@ -84,9 +84,13 @@ def size(value: Any) -> int:
     )
 
 
-def encode(value: Any) -> bytes:
-    """JSON, with each array as {"$array": [dtype, shape, base64]}."""
-    return json.dumps(value, default=_encode_array, separators=(",", ":")).encode()
+def encode(value: Any, fields: Callable[[Any], Any] = vars) -> bytes:
+    """JSON, with each array as {"$array": [dtype, shape, base64]}, and a record as its `fields`."""
+
+    def default(item: Any) -> Any:
+        return _encode_array(item) if isinstance(item, np.ndarray) else fields(item)
+
+    return json.dumps(value, default=default, separators=(",", ":")).encode()
 
 
 def decode(data: bytes | str) -> Any:

@@ -1,5 +1,6 @@
 """One look for every picture. Colour is never the only cue: classes differ in shape too."""
 
+import os
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import wraps
@@ -11,7 +12,7 @@ from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
-from .calls import Printed
+from .answers import Printed
 from .plain import Array, plain
 
 # Okabe and Ito's palette, which stays distinct for colour-blind readers.
@@ -33,6 +34,10 @@ STYLE: Any = {
 }
 
 
+# Set while a release runs its model solution, for which no picture should have to wait.
+SOLVED = "SVMLAB_SOLVED"
+
+
 class Waiting(Exception):
     """A picture needs an answer that is missing or does not work yet."""
 
@@ -52,9 +57,11 @@ def picture(draw: Callable[..., object]) -> Callable[..., None]:
                 draw(*map(_guarded, args), **{k: _guarded(v) for k, v in kwargs.items()})
                 plt.show()
         except Waiting as waiting:
+            if SOLVED in os.environ:
+                raise
             print(f"This picture is waiting for {waiting}.")
         except Exception as error:
-            if not answers:
+            if not answers or SOLVED in os.environ:
                 raise
             print(
                 f"This picture is waiting for {' and '.join(answers)} to pass the check. "

@@ -51,6 +51,11 @@ class Judge:
         return getattr(import_module(f"{self.kit}.{self.module}"), self.function)(got, case)
 
     @property
+    def path(self) -> str:
+        """Of its module, among a release's files."""
+        return f"svmkit/{self.module.replace('.', '/')}.py"
+
+    @property
     def compare(self) -> Any:
         """That kit's own `compare`, whose `Wrong` this judge raises."""
         return import_module(f"{self.kit}.compare")

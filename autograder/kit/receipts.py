@@ -10,6 +10,10 @@ import sys
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
+
+from .plain import encode
+from .questions import Autograded
 
 PREFIX = "svmlab-receipt:"
 LIBRARIES = ("numpy", "scipy", "sklearn", "pandas", "cvxopt", "cvxpy")
@@ -19,14 +23,30 @@ MOST_RECEIPTS, LONGEST = 1000, 200_000
 @dataclass(frozen=True, kw_only=True)
 class Receipt:
     exercise: str
+    cases: str  # their fingerprint, since a revision may change them
     passed: tuple[str, ...]  # the parts whose public cases passed
     code: dict[str, str]  # by name: the answer's definition, and those of the functions it calls
     versions: dict[str, str]
+    value: str = ""  # of a secret answer, encoded
 
     @property
     def token(self) -> str:
         """One word, which survives being saved by any front end."""
         return PREFIX + b64encode(json.dumps(vars(self)).encode()).decode()
+
+
+def fingerprint(question: Autograded) -> str:
+    public = [[case.calls, case.want] for case in question.cases if case.public]
+    return sha256(encode(public)).hexdigest()[:12]
+
+
+def holds_code(text: str, source: str) -> bool:
+    """Whether the text has these lines, whatever their trailing spaces and empty lines."""
+    return _tidied(source) in _tidied(text)
+
+
+def _tidied(text: str) -> str:
+    return "".join(f"{line.rstrip()}\n" for line in text.splitlines() if line.strip())
 
 
 def receipts_in(notebook: bytes) -> list[object]:

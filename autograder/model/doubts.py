@@ -7,6 +7,8 @@ from ..kit.receipts import Receipt
 
 CAUSES = {
     Cause.TIME_LIMIT: "a statement that it needs was stopped at the time limit",
+    Cause.MEMORY: "a statement that it needs ran out of memory",
+    Cause.DISK: "a statement that it needs ran out of scratch space",
     Cause.SYSTEM: "it needs a file, process or connection that grading does not have",
     Cause.CRASH: "a library crashed",
     Cause.HELPER_IMPORT: "one of the student's modules imports a library that is not here",

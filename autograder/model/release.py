@@ -36,11 +36,15 @@ class Release:
     settings: Settings
     exercises: tuple[Autograded, ...]
     written: tuple[Written, ...] = ()
+    dropped: tuple[str, ...] = ()  # questions that were handed out, and a revision then dropped
     # By a variant's id, the exercises in which it differs from `exercises`.
     variants: Mapping[str, tuple[Autograded, ...]] = field(default_factory=dict)
     cells: tuple[str, ...] = ()  # the code cells of the student edition
+    prose: tuple[str, ...] = ()  # and its Markdown cells
     kit: Mapping[str, bytes] = field(default_factory=dict)  # the files beside their notebook
-    judges: Mapping[str, bytes] = field(default_factory=dict)  # every judge's module, by its path
+    judges: Mapping[str, bytes] = field(
+        default_factory=dict
+    )  # the modules that students do not get
     digest: str = ""  # of the stored form, so a revision changes it
 
     @property

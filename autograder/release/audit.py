@@ -1,20 +1,21 @@
 """Prove an exercise fair: right answers get everything, and wrong ones do not."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from itertools import combinations
 from textwrap import indent
 from typing import Any
 
 import numpy as np
 
-from .. import authoring
-from ..kit.calls import Outcome
-from ..kit.compare import LENIENCE
-from ..kit.frozen import Exercise
-from ..kit.judge import verdict, verdicts_on
+from ..declarations import Exercise
+from ..kit.judge import Trial, verdict
+from ..kit.outcomes import Returned
 from ..kit.plain import plain
-from .freeze import Trial, freeze, try_answer, try_function, try_session, value_of
-from .master import Notebooks
+from ..kit.questions import Autograded, FunctionQuestion, SecretValue
+from .freeze import FrozenExercise
+from .trials import TimedTrial, try_answer, try_function, value_of
 
 MARGIN = 10  # times the slowest honest call
 LADDER = (2, 5, 10, 20, 60, 200, 600)  # coarse, so that timing noise seldom moves a limit
@@ -25,92 +26,99 @@ JUNK: list[Any] = [
 ]  # fmt: skip
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Audit:
-    exercise: Exercise
-    mistakes: dict[str, Trial]
-    errors: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    frozen: FrozenExercise
+    exercise: Autograded  # with its measured time limit
+    errors: list[str]
+    warnings: list[str]
 
 
-def audit(declared: authoring.Exercise, seed: int, points: float | None = None) -> Audit:
-    """Freeze an exercise, try every declared answer, and set its time limit."""
-    report = Audit(*freeze(declared, seed, points))
-    exercise = report.exercise
-    for function in (declared.reference, *declared.rights):
-        kind = "the reference" if function is declared.reference else function.__name__
-        _expect_right(report, kind, try_function(exercise, function))
-    _check_mistakes(report)
-    if exercise.is_function:
-        report.errors += [
-            f"{part!r} has no hidden case, so copying the public results would earn it"
-            for part in exercise.parts
-            if all(case.public for case in exercise.cases if case.part == part)
-        ]
-    reference = value_of(exercise, declared.reference)
+def audit(
+    declared: Exercise,
+    frozen: FrozenExercise,
+    solved: TimedTrial | None = None,
+    untouched: Trial | None = None,
+) -> Audit:
+    """Try every declared answer and, if they are given, weigh the two notebooks' own."""
+    question = frozen.question
+    rights = {"the reference": try_function(question, declared.reference)}
+    rights |= {function.__name__: try_function(question, function) for function in declared.rights}
+    if solved:
+        rights["the notebook's solution"] = solved
+    errors = [*_unfair_marks(rights, frozen.mistakes), *_free_marks(declared, question)]
+    if untouched and (score := untouched.mark().score):
+        errors.append(f"the untouched notebook earns {score:g} points")
+    errors += _crash_of_the_judge(question)
+    warnings = list(_weak_cases(frozen))
+    warnings += _near_a_tolerance(rights, lenience=1 / 3)
+    warnings += _near_a_tolerance(frozen.mistakes, lenience=3)
+    needed = MARGIN * max(trial.seconds for trial in rights.values())
+    if needed > question.seconds:
+        question = replace(question, seconds=next((s for s in LADDER if s >= needed), needed))
+    return Audit(frozen=frozen, exercise=question, errors=errors, warnings=warnings)
+
+
+def _unfair_marks(rights: Mapping[str, Trial], mistakes: Mapping[str, Trial]) -> Iterator[str]:
+    for label, trial in rights.items():
+        if not (mark := trial.mark()).passed:
+            yield f"{label} loses marks:\n{indent(mark.feedback, '  ')}"
+    for name, trial in mistakes.items():
+        if trial.mark().passed:
+            yield f"the mistake {name} gets full marks: add a case that exposes it"
+
+
+def _free_marks(declared: Exercise, question: Autograded) -> Iterator[str]:
+    if isinstance(question, FunctionQuestion):
+        for part in question.parts:
+            if all(case.public for case in question.cases if case.part == part):
+                yield f"{part!r} has no hidden case, so copying the public results would earn it"
+    reference = value_of(question, declared.reference)
     for label, fill in (("all zeros", 0), ("always True", True)):
-        answer = _filled(reference, fill)
-        if score := try_answer(exercise, answer).mark(exercise).score:
-            report.errors.append(f"answering {label} earns {score:g} points")
-    for case in {(case.part, case.public): case for case in reversed(exercise.cases)}.values():
+        if score := try_answer(question, _filled(reference, fill)).mark().score:
+            yield f"answering {label} earns {score:g} points"
+
+
+def _crash_of_the_judge(question: Autograded) -> list[str]:
+    for case in {(case.part, case.public): case for case in reversed(question.cases)}.values():
         for junk in JUNK:
-            value = [junk] * len(case.calls) if case.calls[1:] else junk
+            value = [junk] * len(case.calls) if len(case.calls) > 1 else junk
             try:
-                verdict(exercise, case, Outcome(value))
+                verdict(question, case, Returned(value))
             except Exception as error:
-                report.errors.append(f"the judge raises {error!r} when given {junk!r}")
-                return report
-    return report
+                return [f"the judge raises {error!r} when given {junk!r}"]
+    return []
 
 
-def audit_notebooks(report: Audit, notebooks: Notebooks) -> None:
-    """The model solution must get everything, and the untouched notebook nothing."""
-    exercise = report.exercise
-    _expect_right(report, "the notebook's solution", try_session(exercise, notebooks.solved))
-    if score := try_session(exercise, notebooks.untouched).mark(exercise).score:
-        report.errors.append(f"the untouched notebook earns {score:g} points")
-
-
-def _expect_right(report: Audit, label: str, trial: Trial) -> None:
-    exercise, result = report.exercise, trial.mark(report.exercise)
-    if not result.passed:
-        report.errors.append(f"{label} loses marks:\n{indent(result.feedback, '  ')}")
-    _warn_if_near(report, label, trial, 1 / 3)
-    if (needed := MARGIN * trial.seconds) > exercise.seconds:
-        exercise.seconds = next((step for step in LADDER if step >= needed), needed)
-
-
-def _check_mistakes(report: Audit) -> None:
-    exercise, named = report.exercise, {}
-    for name, trial in report.mistakes.items():
-        result = trial.mark(exercise)
-        named[name] = set(result.hints)
-        if result.passed:
-            report.errors.append(f"the mistake {name} gets full marks: add a case that exposes it")
+def _weak_cases(frozen: FrozenExercise) -> Iterator[str]:
+    hints = {name: trial.mark().hints for name, trial in frozen.mistakes.items()}
+    for name, trial in frozen.mistakes.items():
+        if trial.mark().passed:
             continue
-        if not exercise.format_judge and trial.mark(exercise, hidden=False).passed:
-            report.warnings.append(f"only hidden cases catch {name}")
-        if all(outcome.error for outcome in trial.outcomes.values()):
-            report.warnings.append(f"{name} only ever raises {trial.outcomes[0].error}")
-        elif name not in result.hints:
-            report.warnings.append(f"{name} is caught, but does not earn its own hint")
-        _warn_if_near(report, name, trial, 3)
-    for a, b in combinations(named, 2):
-        if a in named[b] or b in named[a]:
-            report.warnings.append(f"{a} and {b} cannot be told apart")
+        if not isinstance(frozen.question, SecretValue) and trial.mark(hidden=False).passed:
+            yield f"only hidden cases catch {name}"
+        errors = [o.message for o in trial.outcomes.values() if not isinstance(o, Returned)]
+        if len(errors) == len(trial.outcomes):
+            yield f"{name} only ever raises {errors[0]}"
+        elif name not in hints[name]:
+            yield f"{name} is caught, but does not earn its own hint"
+    for a, b in combinations(hints, 2):
+        if a in hints[b] or b in hints[a]:
+            yield f"{a} and {b} cannot be told apart"
 
 
-def _warn_if_near(report: Audit, label: str, trial: Trial, lenience: float) -> None:
-    """Warn if a part's mark would change with other tolerances."""
-    exercise = report.exercise
-    token = LENIENCE.set(lenience)
-    try:
-        other = replace(trial, verdicts=verdicts_on(exercise, trial.outcomes))
-    finally:
-        LENIENCE.reset(token)
-    if other.mark(exercise).score != trial.mark(exercise).score:
-        near = [str(i + 1) for i, v in trial.verdicts.items() if bool(v) != bool(other.verdicts[i])]
-        report.warnings.append(f"{label} is within 3× of a tolerance on case {', '.join(near)}")
+def _near_a_tolerance(trials: Mapping[str, Trial], *, lenience: float) -> Iterator[str]:
+    """Whether a part's mark would change with other tolerances."""
+    for label, trial in trials.items():
+        question = trial.question
+        with ExitStack() as stack:
+            for scale in {question.judge_for(case).compare.LENIENCE for case in question.cases}:
+                stack.callback(scale.reset, scale.set(lenience))
+            other = Trial.of(question, trial.outcomes)
+        if other.mark().score != trial.mark().score:
+            near = [i for i, v in trial.verdicts.items() if bool(v) != bool(other.verdicts[i])]
+            cases = ", ".join(str(i + 1) for i in near)
+            yield f"{label} is within 3× of a tolerance on case {cases}"
 
 
 def _filled(answer: Any, fill: Any) -> Any:

@@ -12,12 +12,25 @@ from ..files import write, zipped
 from ..templating import render
 from .bundle import bundle_files
 from .pipeline import Draft
+from .proving import prove
 from .solutions_page import solutions_page
 
 
 def student_files(draft: Draft) -> dict[str, bytes]:
     notebook = nbformat.writes(draft.notebooks.student) + "\n"
-    return {f"{draft.release.lab}.ipynb": notebook.encode()} | draft.release.kit
+    return {f"{draft.release.name}.ipynb": notebook.encode(), **draft.release.kit}
+
+
+def release_files(draft: Draft) -> dict[str, bytes]:
+    release, student, solutions = draft.release, student_files(draft), draft.notebooks.solutions
+    return {f"student/{name}": data for name, data in student.items()} | {
+        f"{release.name}-student.zip": zipped(student.items()),
+        "private/solutions.ipynb": nbformat.writes(solutions).encode(),
+        "private/solutions.html": solutions_page(release, solutions).encode(),
+        "private/seed.txt": f"{release.seed}\n".encode(),
+        "README.txt": render("release.txt", release=release).encode() + b"\n",
+        "autograder.zip": zipped(bundle_files(release).items()),  # last: it marks a whole release
+    }
 
 
 def holds_release(out: Path) -> bool:
@@ -35,31 +48,25 @@ def require_room(out: Path) -> None:
 
 
 def write_release(draft: Draft, out: Path) -> None:
-    release, student = draft.release, student_files(draft)
-    solutions = draft.notebooks.solutions
-    files = {f"student/{name}": data for name, data in student.items()} | {
-        f"{release.lab}-student.zip": zipped(student.items()),
-        "private/solutions.ipynb": nbformat.writes(solutions).encode(),
-        "private/solutions.html": solutions_page(release, solutions).encode(),
-        "private/seed.txt": f"{release.seed}\n".encode(),
-        "README.txt": render("release.txt", release=release).encode() + b"\n",
-        "autograder.zip": zipped(bundle_files(release).items()),  # last: it marks a whole release
-    }
+    """Nothing is written unless the very files have been proven."""
+    files = release_files(draft)
+    if problems := prove(draft.release.name, files):
+        raise UserError("The release was stopped.\n" + "\n".join(problems))
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=out) as staging:
         for name, data in files.items():
             write(Path(staging) / name, data)
         if holds_release(out):
-            _set_aside(out, release.lab)
+            _set_aside(out, draft.release.name)
         for name in files:
             (out / name).parent.mkdir(parents=True, exist_ok=True)
             (Path(staging) / name).replace(out / name)
 
 
-def _set_aside(out: Path, lab: str) -> None:
+def _set_aside(out: Path, name: str) -> None:
     kept = next(p for n in count(1) if not (p := out / "private" / f"revision-{n}").exists())
     kept.mkdir(parents=True)
     shutil.copy2(out / "autograder.zip", kept)
-    for path in (out / "student", out / f"{lab}-student.zip", *out.glob("private/solutions.*")):
+    for path in (out / "student", out / f"{name}-student.zip", *out.glob("private/solutions.*")):
         if path.exists():
             path.rename(kept / path.name)

@@ -4,19 +4,24 @@ import importlib
 import re
 import sys
 import traceback
+from contextlib import chdir
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
-from ..authoring import Exercise
+from ..declarations import Exercise
 from ..errors import UserError, unknown
 
-BUILT_IN = Path(__file__).parents[2] / "solutions"
+PACKAGE = Path(__file__).parents[1]
+# A wheel has the labs inside the package, and a checkout has them beside it.
+BUILT_IN = next(filter(Path.is_dir, (PACKAGE / "solutions", PACKAGE.parent / "solutions")))
 
 
-@dataclass
+@dataclass(frozen=True)
 class Lab:
+    """An author's folder."""
+
     name: str
     folder: Path
     exercises: dict[str, Exercise]
@@ -24,6 +29,14 @@ class Lab:
     @property
     def master(self) -> Path:
         return self.folder / f"{self.name}.ipynb"
+
+    @property
+    def handouts(self) -> list[Path]:
+        """The pictures and data that go beside the student's notebook."""
+        data = (self.folder / "files").rglob("[!.]*")
+        clutter = {"__pycache__", ".ipynb_checkpoints"}
+        kept = [path for path in data if path.is_file() and clutter.isdisjoint(path.parts)]
+        return sorted([*self.folder.glob("*pictures.py"), *kept])
 
 
 def built_in_labs() -> list[str]:
@@ -48,12 +61,13 @@ def load_lab(name: str) -> Lab:
     for loaded in [module for module in sys.modules if module.startswith(package)]:
         del sys.modules[loaded]
     sys.modules[package] = ModuleType(package)
-    sys.modules[package].__path__ = [str(folder / "exercises")]
+    sys.modules[package].__path__ = [str(folder)]
     importlib.invalidate_caches()
     exercises: dict[str, Exercise] = {}
     for path in sorted((folder / "exercises").glob("[!_.]*.py")):
         try:
-            module = importlib.import_module(f"{package}.{path.stem}")
+            with chdir(folder):
+                module = importlib.import_module(f"{package}.exercises.{path.stem}")
         except Exception as error:
             raise UserError(f"{path} does not load.\n{authors_error(error, folder)}") from None
         for exercise in (v for v in vars(module).values() if isinstance(v, Exercise)):
@@ -69,5 +83,9 @@ def require_lab_name(name: str) -> None:
 
 def authors_error(error: Exception, folder: Path) -> str:
     """A traceback with only the lab's own lines."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if str(folder) in f.filename]
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if str(folder) in frame.filename or "/judges/" in frame.filename
+    ]
     return "".join(traceback.format_list(frames) + traceback.format_exception_only(error)).rstrip()

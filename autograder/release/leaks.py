@@ -2,19 +2,20 @@
 
 import ast
 import inspect
-import json
 import re
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from nbformat import NotebookNode
 
+from ..declarations import Choice
 from ..kit.plain import encode
-from ..stored import Release
+from ..kit.questions import SecretValue
+from ..model.release import Release
 from .lab import Lab
-from .master import Notebooks
-from .source import definition
+from .notebooks import Notebooks
 
 # Shorter lines, such as `n = len(y)`, are common property. A whole body counts at a lower length.
 TELLING_LINE, TELLING_BODY = 45, 18
@@ -22,9 +23,7 @@ TELLING_LINE, TELLING_BODY = 45, 18
 
 def find_leaks(lab: Lab, release: Release, notebooks: Notebooks) -> list[str]:
     texts = {name: data.decode(errors="replace") for name, data in release.kit.items()}
-    public = json.loads(texts[f"svmkit/{lab.name}.json"])
-    texts |= {f"the judge of {e['name']}": e["judge"] for e in public["exercises"]}
-    leaks = []
+    leaks = list(_secret_judges(release))
     for number, cell in enumerate(notebooks.student.cells, 1):
         texts[f"cell {number} of the student's notebook"] = cell.source
         if cell.get("outputs"):
@@ -41,13 +40,21 @@ def find_leaks(lab: Lab, release: Release, notebooks: Notebooks) -> list[str]:
     return leaks
 
 
+def _secret_judges(release: Release) -> Iterator[str]:
+    for exercise in release.exercises:
+        path = exercise.judge.path
+        is_authors = exercise.judge.module.startswith("judges.")
+        if isinstance(exercise, SecretValue) and is_authors and path in release.kit:
+            yield f"{path} holds the secret judge of {exercise.name}, which needs its own module"
+
+
 def _secrets(lab: Lab, release: Release, notebooks: Notebooks) -> Iterator[tuple[str, str]]:
     for exercise in release.exercises:
         declared = lab.exercises[exercise.name]
         mistakes = [mistake.function for mistake in declared.mistakes.values()]
         for function in (declared.reference, *declared.rights, *mistakes):
-            if function.__module__ != "autograder.authoring" and function.__name__ != "<lambda>":
-                node = definition(inspect.unwrap(function))
+            if function.__module__ != Choice.__module__ and function.__name__ != "<lambda>":
+                node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
                 yield from _code(node, f"code from {function.__name__} ({exercise.name})")
         public = encode([[c.calls, c.facts, c.want] for c in exercise.cases if c.public]).decode()
         for case in exercise.cases:

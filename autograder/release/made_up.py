@@ -1,38 +1,50 @@
 """Made-up students' notebooks, for the demo, the tests and the benchmark."""
 
+import ast
 import copy
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 from nbformat import NotebookNode
 
 from ..kit.plain import plain
-from ..stored import Release
-from .freeze import value_of
+from ..kit.questions import Autograded, FunctionQuestion
+from ..model.release import Release
+from ..notebook.definitions import defined_in
+from .handout import as_student_code
 from .lab import Lab
-from .pipeline import as_typed
-from .source import standalone
+from .pruning import pruned
+from .trials import value_of
+
+Sources = dict[str, dict[str, str]]  # by exercise, then by the name of the answer
 
 
-def source_of(release: Release, name: str, function: Callable[..., Any]) -> str:
-    """A declared right answer or mistake, as the cell that a student would have written."""
-    exercise = next(e for e in release.exercises if e.name == name)
-    if exercise.is_function:
-        return standalone(function, name)
-    return f"{name} = {as_typed(plain(value_of(exercise, function)))!r}"
-
-
-def declared_sources(lab: Lab, release: Release) -> tuple[dict[str, dict[str, str]], ...]:
-    """Each exercise's other right answers, and its mistakes, by name."""
+def declared_sources(lab: Lab, release: Release) -> tuple[Sources, Sources]:
+    """Each exercise's other right answers, and its mistakes."""
     rights, mistakes = {}, {}
-    for name in (exercise.name for exercise in release.exercises):
-        declared = lab.exercises[name]
-        rights[name] = {f.__name__: source_of(release, name, f) for f in declared.rights}
-        mistakes[name] = {
-            k: source_of(release, name, m.function) for k, m in declared.mistakes.items()
+    for exercise in release.exercises:
+        declared = lab.exercises[exercise.name]
+        rights[exercise.name] = {f.__name__: source_of(exercise, f) for f in declared.rights}
+        mistakes[exercise.name] = {
+            name: source_of(exercise, known.function) for name, known in declared.mistakes.items()
         }
     return rights, mistakes
+
+
+def source_of(exercise: Autograded, function: Callable[..., Any]) -> str:
+    """A declared right answer or mistake, as the cell that a student would have written."""
+    if not isinstance(exercise, FunctionQuestion):
+        return f"{exercise.name} = {as_typed(plain(value_of(exercise, function)))!r}"
+    statements = [node for body in reversed(pruned(function).values()) for node in body]
+    renamed = {exercise.name: f"my_{exercise.name}", function.__name__: exercise.name}
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        if isinstance(node, ast.FunctionDef):
+            node.name = renamed.get(node.name, node.name)
+        elif isinstance(node, ast.Name):
+            node.id = renamed.get(node.id, node.id)
+    kept = [node for node in statements if not (isinstance(node, ast.ImportFrom) and node.level)]
+    return as_student_code("\n".join(map(ast.unparse, kept)))
 
 
 def answered(solutions: NotebookNode, answers: Mapping[str, str]) -> NotebookNode:
@@ -40,7 +52,13 @@ def answered(solutions: NotebookNode, answers: Mapping[str, str]) -> NotebookNod
     notebook = copy.deepcopy(solutions)
     for cell in notebook.cells:
         if cell.cell_type == "code" and "SOLUTION" in cell.source:
-            for name, source in answers.items():
-                if re.search(rf"^(def {name}\(|{name} =)", cell.source, re.MULTILINE):
-                    cell.source = source
+            for name in defined_in(cell.source) & answers.keys():
+                cell.source = answers[name]
     return notebook
+
+
+def as_typed(value: Any) -> Any:
+    """A plain value as a person would type it."""
+    if isinstance(value, list | np.ndarray):
+        return [as_typed(item) for item in value]
+    return round(float(value), 10) + 0 if isinstance(value, float | np.number) else value

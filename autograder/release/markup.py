@@ -29,22 +29,22 @@ KEYS = ("name", "manual", "points")
 COLUMNS = {"student", "name", "status", "total", "possible", "raw", "penalty", "awaiting", "late"}
 
 
-@dataclass
-class Question:
-    """`cells` runs from the BEGIN QUESTION fence to the END QUESTION one."""
+@dataclass(frozen=True)
+class Section:
+    """A question's cells in the master notebook, from its BEGIN QUESTION fence to its END."""
 
     name: str
     written_points: float | None
     cells: list[NotebookNode] = field(default_factory=list)
 
 
-def read_master(lab: Lab) -> list[NotebookNode | Question]:
+def read_master(lab: Lab) -> list[NotebookNode | Section]:
     """The notebook's cells, with each question's gathered into one item."""
     try:
         notebook = nbformat.read(lab.master, as_version=4)
     except Exception as error:
         raise UserError(f"The master notebook {lab.master} cannot be read: {error}") from None
-    items: list[NotebookNode | Question] = []
+    items: list[NotebookNode | Section] = []
     problems: list[str] = []
     open_blocks: list[str] = []
     for number, cell in enumerate(notebook.cells, 1):
@@ -57,9 +57,9 @@ def read_master(lab: Lab) -> list[NotebookNode | Question]:
                 found.append(f"BEGIN {block} is out of place. Is a fence missing above it?")
                 open_blocks = [] if block == "QUESTION" else open_blocks[:1]
             if block == "QUESTION":
-                items.append(_question(cell, lab, items, found))
+                items.append(_section(cell, lab, items, found))
             open_blocks.append(block)
-        in_question = bool(open_blocks and items and isinstance(items[-1], Question))
+        in_question = bool(open_blocks and items and isinstance(items[-1], Section))
         (items[-1].cells if in_question else items).append(cell)
         if edge == "END" and open_blocks[-1:] != [block]:
             found.append(f"END {block} closes nothing. Is a fence missing above it?")
@@ -68,7 +68,7 @@ def read_master(lab: Lab) -> list[NotebookNode | Question]:
         problems += [f"cell {number}: {problem}" for problem in found]
     if open_blocks:
         problems.append(f"the last BEGIN {open_blocks[-1]} is never closed")
-    asked = {item.name for item in items if isinstance(item, Question)}
+    asked = {item.name for item in items if isinstance(item, Section)}
     problems += [f"no question asks for {name}" for name in lab.exercises if name not in asked]
     if problems:
         raise UserError("\n".join(f"{lab.master.name}, {problem}" for problem in problems))
@@ -107,26 +107,26 @@ def _cell_problems(cell: NotebookNode, in_solution: bool) -> list[str]:
     return problems
 
 
-def _question(cell: NotebookNode, lab: Lab, before: list[Any], problems: list[str]) -> Question:
+def _section(cell: NotebookNode, lab: Lab, before: list[Any], problems: list[str]) -> Section:
     try:
         config = dict(yaml.safe_load(cell.source))
     except (yaml.YAMLError, TypeError, ValueError):
         problems.append("the question needs a line such as `name: signed_distance`.")
-        return Question("", None)
+        return Section("", None)
     problems += [unknown("key", str(key), KEYS) for key in config if key not in KEYS]
     name, points = str(config.get("name", "")), config.get("points")
     if not name.isidentifier() or keyword.iskeyword(name) or name in COLUMNS:
         problems.append(f"{name!r} cannot name a question: use a Python name that is no column's.")
-    if any(isinstance(item, Question) and item.name == name for item in before):
+    if any(isinstance(item, Section) and item.name == name for item in before):
         problems.append(f"a second question is named {name}.")
     if config.get("manual"):
         if not isinstance(points, int | float) or not points > 0 or name in lab.exercises:
             problems.append("a written question needs `points`, and no exercise file.")
-        return Question(name, points)
+        return Section(name, points)
     if name not in lab.exercises:
         problems.append(
             unknown("exercise", name, lab.exercises) + " It needs a file in exercises/."
         )
     if points is not None:
         problems.append("an exercise's points are set in its file, not in the notebook.")
-    return Question(name, None)
+    return Section(name, None)

@@ -1,36 +1,43 @@
-"""The steps of a release, in order."""
+"""The steps of a release, in order: compose, freeze, make the notebooks, audit, and scan."""
 
 import secrets
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
-import numpy as np
+from nbformat import NotebookNode
 
-from ..course.deadlines import Deadlines
-from ..errors import UserError, unknown
+from ..errors import UserError
+from ..files import write
+from ..kit.libraries import given_modules
 from ..kit.plain import plain
+from ..kit.questions import Autograded, SecretValue
+from ..kit.runs.fast import FastRun
+from ..model.release import Release, Written, release_id
+from ..notebook.program import Program, texts_of
 from ..settings import Settings
-from ..stored import Release, Written
-from .audit import Audit, audit, audit_notebooks
-from .edition import as_student_code, kit_files
-from .freeze import question, value_of
+from .assignment import Assignment, compose
+from .audit import Audit, audit
+from .freeze import FrozenExercise, freeze
+from .handout import edition_files, kit_modules, lab_files
 from .lab import Lab, authors_error
 from .leaks import find_leaks
-from .markup import Question, fence, read_master
-from .master import Notebooks, make_notebooks
+from .made_up import as_typed
+from .notebooks import Drawn, Notebooks, make_notebooks, sources
+from .trials import try_run, value_of
 
-T = TypeVar("T")
 
-
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Draft:
     """A release that has been audited and scanned, and not yet written."""
 
     release: Release
     notebooks: Notebooks
     audits: list[Audit]
-    leaks: list[str] = field(default_factory=list)
+    leaks: list[str]
 
     @property
     def errors(self) -> list[str]:
@@ -39,84 +46,109 @@ class Draft:
 
 
 def draft(lab: Lab, seed: int | None = None, settings: Settings | None = None) -> Draft:
-    settings = settings or Settings()
-    Deadlines.of(settings)  # a bad date stops the release now, and not the grading later
     seed = secrets.randbits(63) if seed is None else seed
-    items = read_master(lab)
-    questions = _chosen([item for item in items if isinstance(item, Question)], settings)
-    audits = [
-        audit_exercise(lab, q.name, seed, settings.points.get(q.name))
-        for q in questions
-        if not q.written_points
-    ]
-    written = [
-        Written(q.name, settings.points.get(q.name, q.written_points), *_texts(q))
-        for q in questions
-        if q.written_points
-    ]
-    exercises = [report.exercise for report in audits]
-    title = settings.title or _title(items[0]) or lab.name
-    release = Release(lab.name, title, seed, settings, exercises, written, [], {})
-    drawn = {
-        e.name: (question(e).note, as_typed(plain(value_of(e, lab.exercises[e.name].reference))))
-        for e in exercises
-        if e.format_judge and question(e).note
-    }
-    for item in items:
-        for cell in item.cells if isinstance(item, Question) else [item]:
-            cell.source = as_student_code(cell.source)
-    notebooks = make_notebooks(items, release, drawn)
-    for report in audits:
-        _blaming(lab, report.exercise.name, audit_notebooks, report, notebooks)
-    release.kit = kit_files(lab, release)
-    return Draft(release, notebooks, audits, find_leaks(lab, release, notebooks))
+    assignment = compose(lab, settings or Settings())
+    frozen = []
+    for name in assignment.exercises:
+        with _authors_code(lab, name):
+            frozen.append(freeze(lab, name, seed, assignment.settings.points.get(name)))
+    notebooks = _notebooks(assignment, frozen, seed)
+    kit = kit_modules() | lab_files(assignment)
+    for exercise in frozen:
+        kit |= exercise.public_modules
+    audits = _audits(assignment, frozen, notebooks, kit)
+
+    exercises = tuple(report.exercise for report in audits)
+    cells = sources(notebooks.student, "code")
+    kit |= edition_files(assignment, exercises, cells, release_id(assignment.name, seed))
+    secret = {path: code for exercise in frozen for path, code in exercise.secret_modules.items()}
+    release = Release(
+        name=assignment.name,
+        title=assignment.title,
+        seed=seed,
+        settings=assignment.settings,
+        exercises=exercises,
+        written=tuple(assignment.written),
+        cells=cells,
+        prose=sources(notebooks.student, "markdown"),
+        kit=dict(sorted(kit.items())),
+        judges={path: code for path, code in secret.items() if path not in kit},
+    )
+    leaks = find_leaks(lab, release, notebooks)
+    return Draft(release=release, notebooks=notebooks, audits=audits, leaks=leaks)
 
 
-def audit_exercise(lab: Lab, name: str, seed: int, points: float | None = None) -> Audit:
-    return _blaming(lab, name, audit, lab.exercises[name], seed, points)
+def audit_exercise(lab: Lab, name: str, seed: int) -> Audit:
+    """One exercise alone, without the notebook."""
+    with _authors_code(lab, name):
+        return audit(lab.exercises[name], freeze(lab, name, seed))
 
 
-def _blaming(lab: Lab, name: str, step: Callable[..., T], *args: Any) -> T:
-    """Run a step that calls an author's code, and show its errors as theirs."""
+def _notebooks(assignment: Assignment, frozen: list[FrozenExercise], seed: int) -> Notebooks:
+    questions: dict[str, Autograded | Written] = {q.name: q for q in assignment.written}
+    drawn = {}
+    for question in (exercise.question for exercise in frozen):
+        questions[question.name] = question
+        if isinstance(question, SecretValue) and question.prompt:
+            with _authors_code(assignment.lab, question.name):
+                answer = value_of(question, assignment.lab.exercises[question.name].reference)
+            drawn[question.name] = Drawn(question.prompt, as_typed(plain(answer)))
+    return make_notebooks(assignment, questions, drawn, release_id(assignment.name, seed))
+
+
+def _audits(
+    assignment: Assignment,
+    frozen: list[FrozenExercise],
+    notebooks: Notebooks,
+    kit: dict[str, bytes],
+) -> list[Audit]:
+    lab, released = assignment.lab, texts_of(sources(notebooks.student, "code"))
+    permitted = [*assignment.settings.libraries, *given_modules(kit)]
+
+    def loaded(notebook: NotebookNode) -> FastRun:
+        cells = [(n, c.source) for n, c in enumerate(notebook.cells, 1) if c.cell_type == "code"]
+        run = FastRun(Program(cells, released), assignment.exercises, permitted)
+        run.load({})
+        return run
+
+    audits = []
+    with _students_folder(kit) as folder:
+        solved, untouched = loaded(notebooks.solutions), loaded(notebooks.student)
+        for exercise in frozen:
+            question = exercise.question
+            with _authors_code(lab, question.name):
+                with chdir(folder):
+                    trials = try_run(question, solved), try_run(question, untouched)
+                audits.append(audit(lab.exercises[question.name], exercise, *trials))
+    return audits
+
+
+@contextmanager
+def _students_folder(kit: dict[str, bytes]) -> Iterator[Path]:
+    """Work among the files that a student has, and forget afterwards what was imported there."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for name, data in kit.items():
+            write(Path(name), data)
+        sys.path.append(folder)
+        try:
+            yield Path(folder)
+        finally:
+            sys.path.remove(folder)
+            for name, module in list(sys.modules.items()):
+                if str(getattr(module, "__dict__", {}).get("__file__")).startswith(folder):
+                    del sys.modules[name]
+
+
+@contextmanager
+def _authors_code(lab: Lab, name: str) -> Iterator[None]:
+    """Run an exercise's own code in its lab's folder, and show its errors as the author's."""
     try:
-        return step(*args)
+        with chdir(lab.folder):
+            yield
     except UserError:
         raise
     except Exception as error:
-        tip = "\nA judge raises Wrong, and does not assert." * isinstance(error, AssertionError)
-        raise UserError(f"{name} has a fault.\n{authors_error(error, lab.folder)}{tip}") from error
-
-
-def _chosen(questions: list[Question], settings: Settings) -> list[Question]:
-    names = [q.name for q in questions]
-    mentioned = [*(settings.exercises or ()), *settings.drop, *settings.points]
-    if problems := [unknown("exercise", name, names) for name in mentioned if name not in names]:
-        raise UserError("\n".join(problems))
-    wanted = set(names if settings.exercises is None else settings.exercises) - set(settings.drop)
-    chosen = [q for q in questions if q.name in wanted]
-    if all(q.written_points for q in chosen):
-        raise UserError("A release needs at least one autograded exercise.")
-    return chosen
-
-
-def _texts(written: Question) -> list[str]:
-    """The Markdown of its prompt, and of its model answer."""
-    texts: list[list[str]] = [[]]
-    for cell in written.cells:
-        if fence(cell).endswith("SOLUTION"):
-            texts.append([])
-        elif cell.cell_type == "markdown":
-            texts[-1].append(cell.source)
-    return ["\n\n".join(sources) for sources in [*texts, []][:2]]
-
-
-def _title(first: Any) -> str:
-    line = "" if isinstance(first, Question) else first.source.partition("\n")[0]
-    return line[2:].strip() if line.startswith("# ") else ""
-
-
-def as_typed(value: Any) -> Any:
-    """A plain value as a person would type it."""
-    if isinstance(value, list | np.ndarray):
-        return [as_typed(item) for item in value]
-    return round(float(value), 10) + 0 if isinstance(value, float | np.number) else value
+        problem = f"{name} has a fault.\n{authors_error(error, lab.folder)}"
+        if isinstance(error, AssertionError):
+            problem += "\nA judge raises Wrong, and does not assert."
+        raise UserError(problem) from error

@@ -6,35 +6,57 @@ from typing import Any
 import numpy as np
 
 from ..errors import UserError
-from ..kit.frozen import Exercise
-from ..stored import Release, exercise_fields
-from .freeze import question
+from ..formats.release2 import exercise_fields
+from ..kit.questions import Autograded, SecretValue
+from ..model.release import Release
 
 
-def revise(release: Release, before: Release) -> list[str]:
-    """Carry unchanged exercises over as they were stored, and say what did change."""
-    old = {exercise.name: exercise for exercise in before.exercises}
-    changes = [f"Dropped: {name}" for name in before.points if name not in release.points]
+def revise(release: Release, before: Release) -> tuple[Release, list[str]]:
+    """With the cases of unchanged exercises as they were stored, and a list of what did change."""
     if added := [name for name in release.points if name not in before.points]:
         raise UserError(f"A revision cannot add {', '.join(added)}: the class never saw it.")
-    for i, exercise in enumerate(release.exercises):
+    old = {exercise.name: exercise for exercise in before.exercises}
+    dropped = [name for name in before.points if name not in release.points]
+    changes = [f"Dropped: {name}" for name in dropped]
+    exercises = []
+    for exercise in release.exercises:
         previous = old.get(exercise.name, exercise)
-        if exercise.format_judge and question(exercise).note != question(previous).note:
+        if _prompt(exercise) != _prompt(previous):
             raise UserError(
                 f"The question of {exercise.name} would differ from the one handed out."
             )
-        if same(_content(exercise), _content(previous)):
-            release.exercises[i] = previous
-        else:
-            exercise.seconds = max(exercise.seconds, previous.seconds)
+        if same(_data(exercise), _data(previous)):
+            exercise = replace(exercise, cases=previous.cases, mistakes=previous.mistakes)
+        if exercise.cases is not previous.cases or _judge_differs(exercise, release, before):
             changes.append(f"Changed: {exercise.name}")
+            exercises.append(replace(exercise, seconds=max(exercise.seconds, previous.seconds)))
+        else:
+            exercises.append(replace(exercise, seconds=previous.seconds))
+    data = sorted(name for name in {*release.kit, *before.kit} if name.startswith("files/"))
+    changes += [f"Changed: {n}" for n in data if release.kit.get(n) != before.kit.get(n)]
     # Students still hold the notebook that they were first given.
-    release.cells = list(dict.fromkeys(release.cells + before.cells))
-    return changes or ["No exercise changed."]
+    revised = replace(
+        release,
+        exercises=tuple(exercises),
+        dropped=(*before.dropped, *dropped),
+        cells=tuple(dict.fromkeys(release.cells + before.cells)),
+        prose=tuple(dict.fromkeys(release.prose + before.prose)),
+    )
+    return revised, changes or ["No exercise changed."]
 
 
-def _content(exercise: Exercise) -> dict[str, Any]:
-    return exercise_fields(replace(exercise, seconds=0))
+def _prompt(exercise: Autograded) -> str:
+    return exercise.prompt if isinstance(exercise, SecretValue) else ""
+
+
+def _data(exercise: Autograded) -> dict[str, Any]:
+    fields = exercise_fields(exercise)
+    return {key: fields[key] for key in fields if key not in ("judge", "form", "seconds")}
+
+
+def _judge_differs(exercise: Autograded, release: Release, before: Release) -> bool:
+    now, then = ({**r.kit, **r.judges}.get(exercise.judge.path) for r in (release, before))
+    return now != then
 
 
 def same(a: Any, b: Any, tolerance: float = 1e-10) -> bool:
@@ -44,5 +66,6 @@ def same(a: Any, b: Any, tolerance: float = 1e-10) -> bool:
     if isinstance(a, list) and isinstance(b, list):
         return len(a) == len(b) and all(same(x, y, tolerance) for x, y in zip(a, b, strict=True))
     if isinstance(a, float | np.ndarray) and isinstance(b, float | np.ndarray):
-        return np.shape(a) == np.shape(b) and np.allclose(a, b, tolerance, tolerance, True)
+        close = {"rtol": tolerance, "atol": tolerance}
+        return np.shape(a) == np.shape(b) and np.allclose(a, b, **close, equal_nan=True)
     return type(a) is type(b) and bool(a == b)

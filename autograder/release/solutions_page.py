@@ -4,7 +4,7 @@ import re
 
 from nbformat import NotebookNode
 
-from ..stored import Release
+from ..model.release import Release
 from ..templating import render
 
 

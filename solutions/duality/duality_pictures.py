@@ -10,9 +10,7 @@ from matplotlib.axes import Axes
 from sklearn.metrics import hinge_loss
 from sklearn.svm import SVC
 
-from autograder.kit import datasets, plots
-from autograder.kit.plain import Array
-from autograder.kit.plots import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, picture
+from autograder.authoring import Array, datasets, plots
 
 Answer = Callable[..., Any]
 POINTS, LABELS = datasets.blobs(n=25, gap=3, seed=9)
@@ -47,7 +45,7 @@ def _classifier(ax: Axes, X: Array, y: Array, w: Array, b: float) -> None:
     plots.boundary(ax, lambda grid: grid @ w + b, steps=40)
 
 
-@picture
+@plots.picture
 def three_claims() -> None:
     _, axes = plt.subplots(1, 3, figsize=(10, 3.4), sharex=True, sharey=True)
     _, w, b = _ready_made_svm(POINTS, LABELS, PENALTY)
@@ -58,24 +56,30 @@ def three_claims() -> None:
     plots.legend(axes[-1])
 
 
-@picture
+@plots.picture
 def floors(lagrangian: Answer) -> None:
     y, ws = np.array([1.0, -1]), np.linspace(-0.4, 2.2, 53)
     _, ax = plt.subplots(figsize=(7.5, 3.8))
-    for price, colour, style in ((0.15, BLUE, ":"), (0.5, GREEN, "-"), (0.8, ORANGE, "--")):
+    for price, colour, style in (
+        (0.15, plots.BLUE, ":"),
+        (0.5, plots.GREEN, "-"),
+        (0.8, plots.ORANGE, "--"),
+    ):
         alpha, X = np.full(2, price), np.array([[1.0, 0, 0], [-1, 0, 0]])
         bill = np.array([lagrangian(X, y, w * X[0], 0.0, alpha) for w in ws])
         label = rf"$L$ at $\alpha_i = {price}$: floor {bill.min():.2f}"
         ax.plot(ws, bill, style, color=colour, label=label)
         ax.plot(ws[bill.argmin()], bill.min(), "o", color=colour)
     allowed = np.linspace(1, 2.2, 20)
-    ax.plot(allowed, allowed**2 / 2, color=INK, lw=2.5, label=r"$\frac{1}{2}w^2$, where allowed")
-    ax.axvspan(-0.4, 1, color=GREY, alpha=0.12, lw=0, label="constraints broken")
+    ax.plot(
+        allowed, allowed**2 / 2, color=plots.INK, lw=2.5, label=r"$\frac{1}{2}w^2$, where allowed"
+    )
+    ax.axvspan(-0.4, 1, color=plots.GREY, alpha=0.12, lw=0, label="constraints broken")
     ax.set(xlabel="$w$", ylabel="value", ylim=(0, 1.6), title="Every price gives a floor")
     plots.legend(ax)
 
 
-@picture
+@plots.picture
 def weak_duality(dual_objective: Answer) -> None:
     rng, shares = np.random.default_rng(0), np.linspace(0, 1, 41)
     best = _ready_made_svm(POINTS, LABELS, PENALTY)[0]
@@ -85,17 +89,23 @@ def weak_duality(dual_objective: Answer) -> None:
         for label in (-1, 1):
             guess[label == LABELS] /= guess[label == LABELS].sum()
         values = [dual_objective(s * PENALTY * guess / guess.max(), GRAM, LABELS) for s in shares]
-        ax.plot(shares * PENALTY, values, color=GREY, lw=0.7, label=None if k else "guessed prices")
+        ax.plot(
+            shares * PENALTY,
+            values,
+            color=plots.GREY,
+            lw=0.7,
+            label=None if k else "guessed prices",
+        )
     values = [dual_objective(share * best, GRAM, LABELS) for share in shares]
-    ax.plot(shares * PENALTY, values, color=BLUE, lw=2.5, label="the best prices")
-    ax.axhline(values[-1], color=INK, ls="--", label="primal optimum")
+    ax.plot(shares * PENALTY, values, color=plots.BLUE, lw=2.5, label="the best prices")
+    ax.axhline(values[-1], color=plots.INK, ls="--", label="primal optimum")
     top = abs(values[-1])
     ax.set(xlabel="largest price", ylabel=r"$D(\alpha)$", ylim=(-0.3 * top, 1.15 * top))
     ax.set_title("No floor rises above the optimum")
     plots.legend(ax)
 
 
-@picture
+@plots.picture
 def program(dual_qp: Answer) -> None:
     order = np.argsort(LABELS[:8], kind="stable")
     X = POINTS[order] - POINTS.mean(axis=0)
@@ -110,37 +120,39 @@ def program(dual_qp: Answer) -> None:
     figure.colorbar(image, ax=axes, shrink=0.7, label="entry")
 
 
-@picture
+@plots.picture
 def prices(solve_dual: Answer) -> None:
     alpha = solve_dual(GRAM, LABELS, PENALTY)
     _, (left, right) = plt.subplots(1, 2, figsize=(10, 3.8))
     plots.points(left, POINTS, LABELS)
     sizes = 60 + 300 * alpha.clip(0, PENALTY) / PENALTY
     priced = _snapped(alpha, PENALTY) > 0
-    left.scatter(*POINTS[priced].T, s=sizes[priced], facecolors="none", edgecolors=INK)
+    left.scatter(*POINTS[priced].T, s=sizes[priced], facecolors="none", edgecolors=plots.INK)
     left.set_title("A larger ring is a higher price")
     left.legend()
-    right.bar(range(len(alpha)), alpha, color=BLUE, label="yours")
-    right.plot(_ready_made_svm(POINTS, LABELS, PENALTY)[0], "x", color=INK, label="scikit-learn's")
-    right.axhline(PENALTY, color=GREY, ls="--", label="the cap, $C$")
+    right.bar(range(len(alpha)), alpha, color=plots.BLUE, label="yours")
+    right.plot(
+        _ready_made_svm(POINTS, LABELS, PENALTY)[0], "x", color=plots.INK, label="scikit-learn's"
+    )
+    right.axhline(PENALTY, color=plots.GREY, ls="--", label="the cap, $C$")
     right.set(xlabel="point $i$", ylabel=r"$\alpha_i$", title=f"{priced.sum()} support vectors")
     plots.legend(right)
 
 
-@picture
+@plots.picture
 def span(recover_weights: Answer) -> None:
     X, y = np.random.default_rng(1).normal(size=(6, 20)), LABELS[:6]
     w = recover_weights(_ready_made_svm(X, y, PENALTY)[0], X, y)
     parts = abs(np.linalg.svd(X)[2] @ w)
     _, ax = plt.subplots(figsize=(7.5, 3))
     ax.stem(range(1, 21), parts, basefmt=" ")
-    ax.axvspan(0.5, 6.5, color=BLUE, alpha=0.12, lw=0, label="the span of the 6 points")
+    ax.axvspan(0.5, 6.5, color=plots.BLUE, alpha=0.12, lw=0, label="the span of the 6 points")
     ax.set(xlabel="20 directions at right angles", ylabel="size of $w$ along it")
     ax.set(xticks=range(1, 21), title=f"Outside the span, at most {parts[6:].max():.0e}")
     ax.legend()
 
 
-@picture
+@plots.picture
 def intercepts(recover_bias: Answer) -> None:
     _, axes = plt.subplots(1, 2, figsize=(10, 3.4))
     X, y = np.array([[1.0], [2], [3], [5], [8]]), np.array([-1.0, 1, -1, 1, 1])
@@ -149,13 +161,13 @@ def intercepts(recover_bias: Answer) -> None:
         b = float(recover_bias(_snapped(alpha, C), X @ X.T, y, C))
         bs = middle + np.linspace(-1.5, 1.5, 61) * (1 if C > 0.1 else 0.4)
         slack = [len(y) * hinge_loss(y, X @ w + each) for each in bs]
-        ax.plot(bs, slack, color=BLUE)
-        ax.axvline(b, color=RED, ls="--", label=f"your $b$ = {b:.3g}")
+        ax.plot(bs, slack, color=plots.BLUE)
+        ax.axvline(b, color=plots.RED, ls="--", label=f"your $b$ = {b:.3g}")
         ax.set(xlabel="$b$", ylabel="total slack", title=f"{title} ($C = {C}$)")
         ax.legend()
 
 
-@picture
+@plots.picture
 def three_kinds(solve: Answer, weights: Answer, bias: Answer, C: float = PENALTY) -> None:
     alpha, w, b = _yours(POINTS, C, solve, weights, bias)
     margins, snapped = LABELS * (POINTS @ w + b), _snapped(alpha, C)
@@ -163,11 +175,11 @@ def three_kinds(solve: Answer, weights: Answer, bias: Answer, C: float = PENALTY
     _classifier(left, POINTS, LABELS, w, b)
     left.set_title(f"Your SVM, with $C = {C:g}$")
     ends = min(margins.min(), 0) - 0.3, max(margins.max(), 2) + 0.3
-    right.plot([ends[0], 1, 1, ends[1]], [C, C, 0, 0], color=GREY, lw=1, zorder=0)
+    right.plot([ends[0], 1, 1, ends[1]], [C, C, 0, 0], color=plots.GREY, lw=1, zorder=0)
     for name, chosen, colour, marker in (
-        (r"$\alpha = 0$", snapped == 0, GREY, "."),
-        ("free", (snapped > 0) & (snapped < C), GREEN, "o"),
-        ("capped", snapped == C, PURPLE, "D"),
+        (r"$\alpha = 0$", snapped == 0, plots.GREY, "."),
+        ("free", (snapped > 0) & (snapped < C), plots.GREEN, "o"),
+        ("capped", snapped == C, plots.PURPLE, "D"),
     ):
         style: Any = {"marker": marker, "facecolors": "none", "edgecolors": colour, "lw": 1.6}
         right.scatter(margins[chosen], alpha[chosen], 70, label=f"{name}: {chosen.sum()}", **style)
@@ -177,7 +189,7 @@ def three_kinds(solve: Answer, weights: Answer, bias: Answer, C: float = PENALTY
     right.legend()
 
 
-@picture
+@plots.picture
 def corner_cases(solve_dual: Answer) -> None:
     _, axes = plt.subplots(1, 2, figsize=(9, 3.6))
     problems = [
@@ -193,12 +205,12 @@ def corner_cases(solve_dual: Answer) -> None:
     plots.legend(axes[1])
 
 
-@picture
+@plots.picture
 def kkt_of_a_stopped_solver(check_kkt: Answer, steps: int = 4, tol: float = 0.02) -> None:
     _kkt(check_kkt, *_ready_made_svm(POINTS, LABELS, PENALTY, steps), tol)
 
 
-@picture
+@plots.picture
 def kkt_of_your_solver(
     check_kkt: Answer, solve: Answer, weights: Answer, bias: Answer, tol: float = 0.02
 ) -> None:
@@ -235,14 +247,14 @@ def _kkt(check: Answer, alpha: Array, w: Array, b: float, tol: float) -> None:
     print(f"Stationarity, of all points together: error {error('stationarity', slice(None)):.2g}.")
     _, ax = plt.subplots(figsize=(7, 4))
     _classifier(ax, POINTS, LABELS, w, b)
-    plots.ring(ax, POINTS[broken], "breaks KKT", RED)
+    plots.ring(ax, POINTS[broken], "breaks KKT", plots.RED)
     for i in np.flatnonzero(broken):
         ax.annotate(str(i), POINTS[i], xytext=(7, 5), textcoords="offset points", zorder=5)
     ax.set_title(f"Points that break KKT by more than {tol:g}: {broken.sum()}")
     plots.legend(ax)
 
 
-@picture
+@plots.picture
 def meeting(dual_objective: Answer, duality_gap: Answer) -> None:
     duals: list[float] = []
     gaps = [np.inf]
@@ -252,18 +264,20 @@ def meeting(dual_objective: Answer, duality_gap: Answer) -> None:
         gaps.append(duality_gap(alpha, b, GRAM, LABELS, PENALTY))
     steps, primals = range(1, len(gaps)), np.add(duals, gaps[1:])
     _, (left, right) = plt.subplots(1, 2, figsize=(10, 3.6))
-    left.plot(steps, primals, "s-", color=ORANGE, ms=4, label="primal")
-    left.plot(steps, duals, "o-", color=BLUE, ms=4, label="dual")
-    left.fill_between(steps, duals, primals, color=GREY, alpha=0.15, label="the optimum is in here")
+    left.plot(steps, primals, "s-", color=plots.ORANGE, ms=4, label="primal")
+    left.plot(steps, duals, "o-", color=plots.BLUE, ms=4, label="dual")
+    left.fill_between(
+        steps, duals, primals, color=plots.GREY, alpha=0.15, label="the optimum is in here"
+    )
     left.set(xlabel="step", ylabel="value", title=f"They meet at {duals[-1]:.4f}")
     left.legend()
-    right.semilogy(steps, np.maximum(gaps[1:], 1e-9), "o-", color=INK, ms=4)
+    right.semilogy(steps, np.maximum(gaps[1:], 1e-9), "o-", color=plots.INK, ms=4)
     right.set(xlabel="step", ylabel="duality gap", title="The most that is left to gain")
     for ax in (left, right):
         ax.locator_params(axis="x", integer=True)
 
 
-@picture
+@plots.picture
 def doubling(solve: Answer, weights: Answer, bias: Answer, factor: float = 1) -> None:
     _, axes = plt.subplots(1, 2, figsize=(10, 4.2))
     for ax, name, scale, C in ((axes[0], "x", 1, 0.4), (axes[1], "2x", 2, 0.4 * factor)):

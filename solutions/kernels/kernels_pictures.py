@@ -14,9 +14,7 @@ from matplotlib.figure import Figure
 from sklearn.metrics import pairwise_distances, pairwise_kernels
 from sklearn.svm import SVC
 
-from autograder.kit import datasets, plots, proof
-from autograder.kit.plain import Array, plain
-from autograder.kit.plots import picture
+from autograder.authoring import Array, datasets, plain, plots, proof
 
 Function = Callable[..., Any]
 DATA = {"rings": datasets.rings, "moons": datasets.moons, "XOR": datasets.xor}
@@ -28,7 +26,7 @@ def _scene(ax: Axes, X: Array, y: Array, f: Function, title: str, steps: int = 6
     ax.set_title(title, fontsize=11)
 
 
-@picture
+@plots.picture
 def line_and_lift() -> None:
     X, y = datasets.rings()
     _, (flat, lifted, back) = plt.subplots(1, 3, figsize=(11.5, 3.5))
@@ -50,7 +48,7 @@ def _kernel_scene(
     _scene(ax, X, y, lambda P: svm.decision_function(kernel(P, X, setting)), title, steps=45)
 
 
-@picture
+@plots.picture
 def degrees(poly_kernel: Function) -> None:
     X, y = datasets.moons(60)
     _, axes = plt.subplots(1, 3, figsize=(11.5, 2.9))
@@ -59,7 +57,7 @@ def degrees(poly_kernel: Function) -> None:
     plots.legend(axes[-1])
 
 
-@picture
+@plots.picture
 def same_machine(poly_features: Function) -> None:
     X, y = datasets.rings(60)
     lifted = poly_features(X, 2)
@@ -74,7 +72,7 @@ def same_machine(poly_features: Function) -> None:
     plots.legend(right)
 
 
-@picture
+@plots.picture
 def cost() -> None:
     sizes = np.unique(np.geomspace(1, 1000, 40).astype(int))
     _, ax = plt.subplots(figsize=(7.5, 3.8))
@@ -87,7 +85,7 @@ def cost() -> None:
     plots.legend(ax)
 
 
-@picture
+@plots.picture
 def widths(rbf_kernel: Function) -> None:
     X, y = datasets.moons(60)
     order = np.lexsort((X[:, 0], -y))
@@ -101,7 +99,7 @@ def widths(rbf_kernel: Function) -> None:
     figure.colorbar(image, ax=axes[1], label="$k(x_i, x_j)$")
 
 
-@picture
+@plots.picture
 def spectra(is_psd: Function) -> None:
     X, _ = datasets.moons(20)
     candidates = {
@@ -134,7 +132,7 @@ def typeset(steps: Any) -> None:
         display(Markdown(proof.typeset(steps)))
 
 
-@picture
+@plots.picture
 def witness(sigmoid_witness: Function, gamma: float = 2, coef0: float = 0.5) -> None:
     X, v = sigmoid_witness(gamma, coef0)
     v = np.ravel(v) / np.linalg.norm(v)
@@ -156,7 +154,7 @@ def witness(sigmoid_witness: Function, gamma: float = 2, coef0: float = 0.5) -> 
                 ax.text(j, i, f"{entry:.2f}", ha="center", va="center")
 
 
-@picture
+@plots.picture
 def scores(decision_function: Function) -> None:
     _, (left, right) = plt.subplots(1, 2, figsize=(10.5, 3.6), width_ratios=(1, 1.6))
 
@@ -228,7 +226,7 @@ def explorer() -> None:
     display(ipywidgets.VBox([data, kernel, ipywidgets.HBox([gamma, C]), image]))
 
 
-@picture
+@plots.picture
 def leave_one_out() -> None:
     X, y = datasets.moons(50, noise=0.25)
     gammas, errors, supports = np.geomspace(0.001, 1000, 10), [], []

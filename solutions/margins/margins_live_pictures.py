@@ -14,8 +14,7 @@ from matplotlib.path import Path
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
-from autograder.kit import datasets, plots
-from autograder.kit.plain import Array
+from autograder.authoring import Array, datasets, plots
 
 DPI = 100
 # The losses at m = -2, -1.75, ..., 4: a table, since the formulas are yours to code.

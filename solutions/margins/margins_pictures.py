@@ -12,8 +12,7 @@ from scipy.optimize import LinearConstraint, minimize
 from sklearn.metrics import hinge_loss
 from sklearn.svm import SVC
 
-from autograder.kit import datasets, plots
-from autograder.kit.plain import Array
+from autograder.authoring import Array, datasets, plots
 
 Answer = Callable[..., Any]
 APART = datasets.blobs(24, gap=5.5, seed=3)

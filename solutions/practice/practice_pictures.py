@@ -22,8 +22,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from autograder.kit import plots
-from autograder.kit.plain import Array
+from autograder.authoring import Array, plots
 
 Answer = Callable[..., Any]
 GAMMA = 1 / 30  # one over the number of features

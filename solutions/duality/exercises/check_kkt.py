@@ -4,13 +4,14 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, entries, truth
+from autograder.authoring import Array, Case, Exercise, Rng
 
+from ..judges.check_kkt import its_own_key
 from ._kkt_points import CLAUSES, TURNED, candidate
 from ._problems import BY_HAND, LINE_ALPHA, LINE_X, LINE_Y
 
 exercise = Exercise(reference.check_kkt, points=dict.fromkeys(CLAUSES, 1))
+exercise.judge(its_own_key)
 Report = dict[str, Any]
 # For each key, a clause that is easily filed under it but belongs to another.
 FOREIGN = dict(zip(CLAUSES, ("α(y·f - 1 + ξ) > 0", "Σαy > 0", "α > C", "y·f < 1 - ξ"), strict=True))
@@ -54,13 +55,6 @@ def cases(rng: Rng) -> Iterator[Case]:
             given[name][i] += change
             note = f"{BY_HAND}, with {change:g} added to {name}[{i}]"
             yield Case(*line[:5], *given.values(), part=key, public=True, note=note)
-
-
-@exercise.judge
-def its_own_key(got: Any, case: Frozen) -> None:
-    said = truth(entries(got, case.part)[0], repr(case.part))
-    if said != case.want[case.part]:
-        raise Wrong(f"{case.part!r} is {said}, but it should be {not said}.", form=said)
 
 
 def _errors(X: Array, y: Array, C: float, w: Array, b: float, xi: Array, alpha: Array) -> Report:

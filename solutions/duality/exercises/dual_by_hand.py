@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
 import numpy as np
 
 from autograder.authoring import Answer, Array, Case, Frozen, Rng
-from autograder.kit.compare import Wrong, array, show, within
+
+from ..judges.dual_by_hand import optimal
+from ..judges.dual_by_hand_form import four_numbers
 
 NORMALS = [(1, 1), (1, -1), (0.5, 0.5), (0.5, -0.5), (1, 0.5), (0.5, -1)]
 
@@ -16,6 +17,8 @@ def dual_by_hand(case: Frozen) -> list[float]:
 
 
 exercise = Answer(dual_by_hand, points=2)
+exercise.judge(optimal)
+exercise.format(four_numbers)
 
 
 @exercise.cases
@@ -42,25 +45,6 @@ def _four_points(rng: Rng) -> tuple[Array, Array, Array]:
         if simple and alpha.min() > 0.1 and abs(alpha[0] - alpha[1]) > 0.1:
             order = rng.permutation(4)
             return X[order], y[order] * rng.choice([-1, 1]), np.append(alpha, 0)[order]
-
-
-@exercise.format
-def four_numbers(got: Any, case: Frozen) -> None:
-    array(got, (4,), "The answer")
-
-
-@exercise.judge
-def optimal(got: Any, case: Frozen) -> None:
-    alpha = array(got, (4,), "The answer")
-    if within(abs(alpha - case.alpha), 0.0101):
-        return
-    if alpha.min() < -0.01:
-        reason = "it has a negative entry"
-    elif abs(alpha @ case.y) > 0.04:
-        reason = f"y·alpha is {alpha @ case.y:.3g}, not 0"
-    else:
-        reason = "another feasible alpha has a higher dual value"
-    raise Wrong(f"{show(alpha)} is not optimal: {reason}.", form=alpha.round(2))
 
 
 @exercise.right

@@ -4,12 +4,13 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, close, number
+from autograder.authoring import Array, Case, Exercise, Rng
 
+from ..judges.dual_objective import judge
 from ._problems import BY_HAND, LINE_ALPHA, LINE_K, LINE_Y, feasible, penalty, problem
 
 exercise = Exercise(reference.dual_objective, points=2)
+exercise.judge(judge)
 
 
 @exercise.cases
@@ -22,20 +23,6 @@ def cases(rng: Rng) -> Iterator[Case]:
 
 def _bound(K: Array, y: Array, C: float = 0.5) -> dict[str, float]:
     return {"C": C, "primal": reference.dual_objective(reference.solve_dual(K, y, C), K, y)}
-
-
-@exercise.judge
-def judge(got: Any, case: Frozen) -> None:
-    try:
-        close(got, case.want)
-    except Wrong as wrong:
-        if number(got) <= case.primal:
-            raise
-        raise Wrong(
-            f"{wrong} It breaks weak duality too: with C = {case.C:g} this alpha is feasible, "
-            f"and some classifier has a primal value of {case.primal:.7g}.",
-            form=wrong.form,
-        ) from None
 
 
 @exercise.right

@@ -4,13 +4,18 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import unpack
-from autograder.kit.qp import rows, same_objective, same_region
+from autograder.authoring import (
+    Array,
+    Case,
+    Exercise,
+    Rng,
+)
 
+from ..judges.dual_qp import same_problem
 from ._problems import penalty, problem
 
 exercise = Exercise(reference.dual_qp, points={"objective": 2, "constraints": 2})
+exercise.judge(same_problem)
 Program = tuple[Any, ...]
 
 
@@ -21,20 +26,6 @@ def cases(rng: Rng) -> Iterator[Case]:
         yield Case(np.outer(x, x), y, 0.5, part=part, public=True, note="the docstring's example")
         for n in (4, 5, 8):
             yield Case(*problem(rng, n), penalty(rng), part=part, public=n == 4)
-
-
-@exercise.judge
-def same_problem(got: Any, case: Frozen) -> None:
-    got = unpack(got, "P", "q", "G", "h", "A", "b")
-    if case.part == "objective":
-        same_objective(got[0], got[1], case.want[0], case.want[1])
-    else:
-        same_region(_region(got, len(case.y)), _region(case.want, len(case.y)), "alpha")
-
-
-def _region(program: list[Any], n: int) -> Array:
-    equalities = rows(program[4], program[5], n, "A b")
-    return np.vstack([rows(program[2], program[3], n, "G h"), equalities, -equalities])
 
 
 def _program(K: Array, y: Array, C: float, **changes: Any) -> Program:

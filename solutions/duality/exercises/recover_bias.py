@@ -4,15 +4,16 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, number, within
+from autograder.authoring import Array, Case, Exercise, Rng
 
+from ..judges.recover_bias import any_optimal_b
 from ._problems import BY_HAND, LINE_ALPHA, LINE_K, LINE_Y, READY_MADE, penalty, problem
 
 FREE, NO_FREE = "free support vectors", "no free support vector"
 exercise = Exercise(
     reference.recover_bias, points={FREE: 3, NO_FREE: 1}, forbids=READY_MADE, keep_result=False
 )
+exercise.judge(any_optimal_b)
 
 
 @exercise.cases
@@ -81,23 +82,6 @@ def _case(alpha: Array, K: Array, y: Array, C: float, **options: Any) -> Case:
         "kinds": (alpha > 1e-6 * C).astype(int) + (alpha > (1 - 1e-6) * C),
     }
     return Case(alpha, K, y, C, facts=facts, **options)
-
-
-@exercise.judge
-def any_optimal_b(got: Any, case: Frozen) -> None:
-    b = number(got, "b")
-    if within(abs(b - np.clip(b, *case.optimal)), 1e-3):
-        return
-    margins = case.y * (case.scores + b)
-    broken = np.choose(case.kinds, [1 - margins, abs(margins - 1), margins - 1])
-    i = int(broken.argmax())
-    has = ("alpha = 0", "0 < alpha < C", "alpha = C")[case.kinds[i]]
-    needs = ("at least 1", "1", "at most 1")[case.kinds[i]]
-    raise Wrong(
-        f"You returned {b:.5g}. With that b, point {i} has {has} but y·f(x) = {margins[i]:.5g}, "
-        f"and KKT needs {needs}.",
-        form=b,
-    )
 
 
 def _votes(alpha: Array, K: Array, y: Array) -> Array:

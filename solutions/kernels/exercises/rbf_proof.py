@@ -1,26 +1,10 @@
 from collections.abc import Iterator
-from typing import Any
 
 from autograder.authoring import Answer, Case, Frozen, Rng
-from autograder.kit import proof
-from autograder.kit.compare import Wrong
+
+from ..judges.rbf_proof import COUPLING, EXPONENTIAL, GOAL, WHOLE, reaches_the_milestone
 
 Proof = list[tuple[str | int, ...]]
-GOAL = "exp(-gamma*|x - z|^2)"
-EXPONENTIAL, COUPLING, WHOLE = "an exponential of x·z", "the coupling factor", "the whole proof"
-# The known mistake that each kind of problem points to.
-SYMPTOMS = {
-    "negative": "negative_coefficient",
-    "diverges": "divergent_series",
-    "unproved": "assumes_the_conclusion",
-    "wrong linear": "assumes_the_conclusion",
-    "wrong series": "wrong_sum",
-    "wrong sandwich": "wrong_exponent",
-    "points": "constant_uses_the_points",
-    "two points": "g_uses_both_points",
-    "power": "fractional_power",
-    "unfinished": "stops_short",
-}
 
 DOT = ("dot", "x.z", "linear")
 SCALED = ("scaled", "2*gamma*x.z", "scale", "dot", "2*gamma")
@@ -33,25 +17,13 @@ def rbf_proof(case: Frozen) -> Proof:
 
 
 exercise = Answer(rbf_proof, points={EXPONENTIAL: 2, COUPLING: 1, WHOLE: 2})
+exercise.judge(reaches_the_milestone)
 
 
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
     for part in exercise.parts:
         yield Case(part=part, public=True)
-
-
-@exercise.judge
-def reaches_the_milestone(got: Any, case: Frozen) -> None:
-    report = proof.check(got, GOAL)
-    reached = {
-        EXPONENTIAL: report.exponential,
-        COUPLING: report.coupling,
-        WHOLE: not report.problem,
-    }
-    if not reached[case.part]:
-        # Without a form, students would be sent each mistaken proof, to be matched against theirs.
-        raise Wrong(report.problem, form=report.kind, mistake=SYMPTOMS.get(report.kind, ""))
 
 
 @exercise.right

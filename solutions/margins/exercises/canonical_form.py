@@ -4,12 +4,18 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, array, number, show, unpack, within
+from autograder.authoring import (
+    Array,
+    Case,
+    Exercise,
+    Rng,
+)
 
+from ..judges.canonical_form import judge
 from ._planes import separated, worked_example, worst_at
 
 exercise = Exercise(reference.canonical_form, points=2)
+exercise.judge(judge)
 
 
 @exercise.cases
@@ -24,20 +30,6 @@ def cases(rng: Rng) -> Iterator[Case]:
     ):
         given = separated(rng, n, d, least * rng.uniform(1, 1.5), label)
         yield Case(*worst_at(row, given), public=n < 6)
-
-
-@exercise.judge
-def judge(got: Any, case: Frozen) -> None:
-    w, b = unpack(got, "w", "b")
-    plane, want = np.append(array(w, case.w.shape, "w"), number(b, "b")), np.append(*case.want)
-    if within(abs(plane - want), 1e-6 * np.maximum(1, abs(want))):
-        return
-    ratios = plane / want
-    if ratios[0] > 0 and np.allclose(ratios, ratios[0]):
-        reason = f"is the same plane, but its least y·f is {ratios[0]:.7g}, not 1"
-    else:
-        reason = "is no positive multiple of the given (w, b), so it is another classifier"
-    raise Wrong(f"w = {show(plane[:-1])}, b = {show(plane[-1])} {reason}.", form=plane)
 
 
 @exercise.right

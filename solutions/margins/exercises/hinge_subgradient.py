@@ -6,13 +6,19 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, array, number, show, unpack, within
+from autograder.authoring import (
+    Array,
+    Case,
+    Exercise,
+    Rng,
+)
 
+from ..judges.hinge_subgradient import judge
 from ._planes import Scene, labels, worked_example
 
 SMOOTH, KINK = "off the kink", "on the kink"
 exercise = Exercise(reference.hinge_subgradient, points={SMOOTH: 2, KINK: 1})
+exercise.judge(judge)
 
 
 def exact_scene(rng: Rng, margins: list[float], d: int) -> Scene:
@@ -51,24 +57,6 @@ def cases(rng: Rng) -> Iterator[Case]:
     # An odd number of kinks, so that their labels cannot cancel in grad_b.
     for kinks, n, d, C in ((3, 3, 3, 0.5), (1, 5, 2, 3.0), (3, 7, 4, 0.75), (3, 0, 5, 2.0)):
         yield case_for(exact_scene(rng, [1] * kinks + others[:n], d), C, public=n == 3)
-
-
-@exercise.judge
-def judge(got: Any, case: Frozen) -> None:
-    grad_w, grad_b = unpack(got, "grad_w", "grad_b")
-    g = np.append(array(grad_w, case.w.shape, "grad_w"), number(grad_b, "grad_b"))
-    corner = np.append(*case.want)
-    valid = corner + ((g - corner) @ case.inverse).clip(0, 1) @ case.edges
-    if within(abs(g - valid), 1e-6 * np.maximum(1, abs(valid))):
-        return
-    if case.kinks.size:
-        reason = (
-            f"is no subgradient. Each point on the kink (here {show(case.kinks)}) may count with "
-            "a share from 0 to 1, the same in grad_w and grad_b. With shares of 0 the answer is"
-        )
-    else:
-        reason = "is not the gradient. No point is on the kink, so the only answer is"
-    raise Wrong(f"{show([g[:-1], g[-1]])} {reason} {show(case.want)}.", form=g)
 
 
 def with_shares(X: Array, y: Array, w: Array, C: float, shares: Any) -> Any:

@@ -6,8 +6,16 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Answer, Array, Case, Frozen, Rng
-from autograder.kit.compare import Wrong, array, number, show, unpack, within
+from autograder.authoring import (
+    Answer,
+    Array,
+    Case,
+    Frozen,
+    Rng,
+)
+
+from ..judges.margin_by_hand import judge
+from ..judges.margin_by_hand_form import a_plane
 
 GAPS = [(1, 2), (1, 3), (2, 4)]  # each makes w and b multiples of 0.2
 GRID = np.array([(x1, x2) for x1 in range(-3, 8) for x2 in range(-3, 8)], dtype=float)
@@ -21,6 +29,8 @@ def margin_by_hand(case: Frozen) -> tuple[list[float], float]:
 
 
 exercise = Answer(margin_by_hand, points=2)
+exercise.judge(judge)
+exercise.format(a_plane)
 
 
 def draw(rng: Rng) -> tuple[Array, Array]:
@@ -48,29 +58,6 @@ def cases(rng: Rng) -> Iterator[Case]:
         for label in (1, -1)
     ]
     yield Case(facts={"X": X, "y": y}, note="\n".join(lines))
-
-
-def plane(got: Any) -> Any:
-    w, b = unpack(got, "w", "b")
-    return np.append(array(w, (2,), "w"), number(b, "b"))
-
-
-@exercise.format
-def a_plane(got: Any, case: Frozen) -> None:
-    plane(got)
-
-
-@exercise.judge
-def judge(got: Any, case: Frozen) -> None:
-    u = plane(got)
-    if within(abs(u - np.append(*case.want)), 0.01):
-        return
-    least = np.min(case.y * (case.X @ u[:2] + u[2]))
-    reason = "a wider corridor exists" if abs(least - 1) < 0.005 else "canonical form needs 1"
-    raise Wrong(
-        f"With w = {show(u[:2])} and b = {show(u[2])} the least y·f is {least:.4g}, but {reason}.",
-        form=u.round(2),  # answers are typed to a few places
-    )
 
 
 @exercise.right

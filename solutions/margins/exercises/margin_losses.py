@@ -4,13 +4,14 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import close, entries
+from autograder.authoring import Array, Case, Exercise, Rng
 
+from ..judges.margin_losses import judge
 from ._planes import mixed_margins
 
 LOSSES, EXTREME = ("hinge", "logistic", "squared", "zero_one"), "logistic at ±1000"
 exercise = Exercise(reference.margin_losses, points=dict.fromkeys(LOSSES, 0.5) | {EXTREME: 1})
+exercise.judge(judge)
 
 
 @exercise.cases
@@ -25,12 +26,6 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(np.array([-1000.0, -50, 2, 1000]), part=EXTREME, public=True, facts=logistic)
     m = rng.uniform([-990, -90, 0.5, 750], [-750, -40, 3, 990]).round(1)
     yield Case(np.append(m, [1000, -1000]), part=EXTREME, facts=logistic)
-
-
-@exercise.judge
-def judge(got: Any, case: Frozen) -> None:
-    (values,) = entries(got, case.loss)
-    close(values, case.want[case.loss], f"The {case.loss} loss")
 
 
 def losses(m: Array, **changed: Any) -> dict[str, Any]:

@@ -4,12 +4,13 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, array, within
+from autograder.authoring import Array, Case, Exercise, Rng
 
+from ..judges.optimal_slack import judge
 from ._planes import Scene, mixed_margins, scene, separated, worked_example
 
 exercise = Exercise(reference.optimal_slack, points=3)
+exercise.judge(judge)
 
 
 def case_for(given: Scene, public: bool = False, note: str = "") -> Case:
@@ -23,24 +24,6 @@ def cases(rng: Rng) -> Iterator[Case]:
     for n, d in ((5, 2), (4, 6), (7, 3), (12, 4)):
         yield case_for(scene(rng, mixed_margins(rng, n), d), public=n == 5)
     yield case_for(separated(rng, 6, 3, 1.5), True, "every point is beyond the corridor")
-
-
-@exercise.judge
-def judge(got: Any, case: Frozen) -> None:
-    xi = array(got, case.want.shape)
-    excess = (xi - case.want) / np.maximum(1, case.want)
-    if within(abs(excess), 1e-6):
-        return
-    i = int(abs(excess).argmax())
-    if excess[i] > 0:
-        reason = "is feasible, but a smaller slack would be too"
-    elif xi[i] < 0:
-        reason = "breaks ξ ≥ 0"
-    else:
-        reason = "breaks y·f ≥ 1 - ξ"
-    raise Wrong(
-        f"Point {i} has y·f = {case.margins[i]:.7g}. Your ξ = {xi[i] + 0:.7g} {reason}.", form=xi
-    )
 
 
 @exercise.right

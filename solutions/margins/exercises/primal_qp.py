@@ -4,14 +4,18 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import unpack
-from autograder.kit.qp import rows, same_objective, same_region
+from autograder.authoring import (
+    Array,
+    Case,
+    Exercise,
+    Rng,
+)
 
+from ..judges.primal_qp import CONSTRAINTS, OBJECTIVE, judge
 from ._planes import separated
 
-OBJECTIVE, CONSTRAINTS = "objective", "constraints"
 exercise = Exercise(reference.primal_qp, points={OBJECTIVE: 1, CONSTRAINTS: 2})
+exercise.judge(judge)
 
 
 @exercise.cases
@@ -23,16 +27,6 @@ def cases(rng: Rng) -> Iterator[Case]:
         yield Case(X, y, part=part, public=True, note="two points")
         for n, d in sizes:
             yield Case(*separated(rng, n, d, 0.5)[:2], part=part, public=n == 5)
-
-
-@exercise.judge
-def judge(got: Any, case: Frozen) -> None:
-    Q, p, A, c = unpack(got, "Q", "p", "A", "c")
-    want_Q, want_p, want_A, want_c = case.want
-    if case.part == OBJECTIVE:
-        same_objective(Q, p, want_Q, want_p, "Q p")
-    else:
-        same_region(-rows(A, c, len(want_p), "A c"), -np.column_stack([want_A, want_c]), "(b, w)")
 
 
 def program(X: Array, y: Array) -> list[Any]:

@@ -4,12 +4,13 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import close
+from autograder.authoring import Array, Case, Exercise, Rng
 
+from ..judges.signed_distance import judge
 from ._planes import mixed_margins, scene, worked_example
 
 exercise = Exercise(reference.signed_distance, points=3)
+exercise.judge(judge)
 
 
 @exercise.cases
@@ -24,16 +25,6 @@ def cases(rng: Rng) -> Iterator[Case]:
                        facts={"scale": scale}, note="called again with w and b scaled")  # fmt: skip
         else:
             yield Case(X, w, b)
-
-
-@exercise.judge
-def judge(got: Any, case: Frozen) -> None:
-    if len(case.calls) == 1:
-        close(got, case.want)
-        return
-    close(got[0], case.want[0])
-    what = f"Multiplying w and b by {case.scale:g} does not move the plane. The result then"
-    close(got[1], case.want[0], what)
 
 
 @exercise.right

@@ -4,10 +4,16 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import READY_MADE_SVMS, Array, Case, Exercise, Frozen, Rng, optimum_facts
-from autograder.kit.compare import array
-from autograder.kit.optimum import require_optimal, shortfall
+from autograder.authoring import (
+    READY_MADE_SVMS,
+    Array,
+    Case,
+    Exercise,
+    Rng,
+    optimum_facts,
+)
 
+from ..judges.coordinate_ascent import optimal
 from ._drawing import labels
 
 exercise = Exercise(
@@ -17,6 +23,7 @@ exercise = Exercise(
     forbids=READY_MADE_SVMS,
     keep_result=False,
 )
+exercise.judge(optimal)
 
 
 @exercise.cases
@@ -60,23 +67,6 @@ def well_conditioned(rng: Rng, kernel: str, n: int) -> tuple[Array, Array, float
         best = reference.dual_objective(alpha, K, y)
         if all(reference.dual_objective(a, K, y) > 0.9995 * best for a in early):
             return K, y, C
-
-
-@exercise.judge
-def optimal(got: Any, case: Frozen) -> None:
-    alpha = array(got, case.y.shape, "alpha")
-    require_optimal(alpha, case, equality=False, mistake=symptom(alpha, case))
-
-
-def symptom(alpha: Array, case: Frozen) -> str:
-    for name, other in {"times_the_labels": case.centre * case.y, **case.nearby}.items():
-        if np.linalg.norm(alpha - other) < 0.2 * np.linalg.norm(case.centre - other):
-            return str(name)
-    if alpha.min() < -0.01 * case.C and alpha.max() <= case.C:
-        return "no_floor"
-    if alpha.min() >= 0 and alpha.max() > 1.01 * case.C:
-        return "no_ceiling"
-    return "steps_go_downhill" if shortfall(alpha, case) > 0.99 * case.optimum else ""
 
 
 def swept(Q: Array, low: float, high: float, sweeps: int = 60) -> Array:

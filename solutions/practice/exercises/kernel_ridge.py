@@ -4,12 +4,13 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, array, within
+from autograder.authoring import Array, Case, Exercise, Rng
 
+from ..judges.kernel_ridge import small_residual
 from ._drawing import labels
 
 exercise = Exercise(reference.kernel_ridge, points=2, keep_result=False)
+exercise.judge(small_residual)
 
 
 @exercise.cases
@@ -20,19 +21,6 @@ def cases(rng: Rng) -> Iterator[Case]:
         lam *= rng.uniform(0.8, 1.2)
         yield Case(X @ X.T, labels(rng, n), lam, public=n == 4, note="K is singular")
         yield Case(reference.rbf_kernel(X, X, 0.7), rng.normal(1, 2, n), lam, public=n == 4)
-
-
-@exercise.judge
-def small_residual(got: Any, case: Frozen) -> None:
-    alpha = array(got, case.y.shape, "alpha")
-    left = case.K @ alpha + case.lam * alpha
-    if not within(error := abs(left - case.y), 1e-3):
-        i = int(error.argmax())
-        raise Wrong(
-            f"Entry {i} of (K + lam·I)·alpha is {left[i]:.5g}, but y[{i}] is {case.y[i]:.5g}.",
-            form=alpha,
-            mistake="lam_everywhere" if np.allclose((case.K + case.lam) @ alpha, case.y) else "",
-        )
 
 
 @exercise.right

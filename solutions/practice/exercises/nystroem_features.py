@@ -4,13 +4,14 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, close, numbers
+from autograder.authoring import Array, Case, Exercise, Rng
 
-INVERTIBLE, SINGULAR = "invertible K_mm", "singular K_mm"
+from ..judges.nystroem_features import INVERTIBLE, SINGULAR, right_inner_products
+
 exercise = Exercise(
     reference.nystroem_features, points={INVERTIBLE: 2, SINGULAR: 1}, keep_result=False
 )
+exercise.judge(right_inner_products)
 
 
 @exercise.cases
@@ -51,21 +52,6 @@ def with_a_thin_direction(rng: Rng, n: int) -> tuple[Array, Array]:
     Z = turn * np.sqrt([2, 0.5, 5e-4])
     X = np.column_stack([rng.uniform(-0.6, 0.6, (n, 2)), rng.choice([-0.06, 0.06], n)])
     return X @ Z.T, Z @ Z.T
-
-
-@exercise.judge
-def right_inner_products(got: Any, case: Frozen) -> None:
-    n, m = case.K_nm.shape
-    try:
-        features = numbers(got)
-    except Wrong as wrong:
-        divided = case.part == SINGULAR and isinstance(got, np.ndarray)
-        raise Wrong(str(wrong), mistake="zeros_kept" if divided else "") from None
-    if features.shape == (n,):
-        features = features[:, None]
-    if features.ndim != 2 or len(features) != n or features.shape[1] > m:
-        raise Wrong(f"The result should have shape ({n}, r), r ≤ {m}, but it has {features.shape}.")
-    close(features @ features.T, case.gram, "φφᵀ", tolerance=1e-4)
 
 
 def power(K_mm: Array, exponent: float) -> Any:

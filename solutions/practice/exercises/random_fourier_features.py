@@ -4,11 +4,12 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, array, within
+from autograder.authoring import Array, Case, Exercise, Rng
+
+from ..judges.random_fourier_features import MANY, approximates_the_kernel
 
 exercise = Exercise(reference.random_fourier_features, points=3, seconds=5, keep_result=False)
-MANY = 20_000
+exercise.judge(approximates_the_kernel)
 
 
 @exercise.cases
@@ -35,38 +36,6 @@ def repeatable(X: Array, gamma: float, n_features: int, seed: int, public: bool)
     again = [(X[1:], gamma, n_features, seed), (X, gamma, n_features, seed + 1)]
     note = "called again without the first row, and then with the next seed"
     return Case(X, gamma, n_features, seed, again=again, public=public, note=note)
-
-
-@exercise.judge
-def approximates_the_kernel(got: Any, case: Frozen) -> None:
-    maps = [array(g, (len(c[0]), case.n_features)) for g, c in zip(got, case.calls, strict=True)]
-    if case.n_features == MANY:
-        stacked = np.vstack(maps)
-        return require_close(stacked @ stacked.T, case.kernel)
-    if not within(abs(maps[0][1:] - maps[1]), 1e-5):
-        message = "With the same seed, the same point got other features in a second call."
-        raise Wrong(message, mistake="seed_unused")
-    if (maps[0] == maps[2]).all():
-        message = "Another seed gave the very same features."
-        raise Wrong(message, mistake="seed_fixed" if np.ptp(maps[0]) else "")
-    return None
-
-
-def require_close(gram: Array, kernel: Array) -> None:
-    # Noise has a deviation of at most 0.007, and halving gamma moves an entry by up to 0.25.
-    if within(error := abs(gram - kernel), 0.12):
-        return
-    lengths, mistake = np.diag(gram), "wrong_spread"
-    if np.ptp(lengths) > 0.1 * lengths.mean():
-        mistake = "no_phase"
-    elif abs(lengths.mean() - 1) > 0.06:
-        mistake = "wrong_length"
-    i, j = np.unravel_index(error.argmax(), error.shape)
-    message = (
-        f"φ(point {i})·φ(point {j}) is {gram[i, j]:.4g}, but the kernel is {kernel[i, j]:.4g}. "
-        "They may differ by 0.12."
-    )
-    raise Wrong(message, form=gram, mistake=mistake)
 
 
 def waves(X: Array, spread: float, count: int, seed: int | None, turn: float = 2 * np.pi) -> Any:

@@ -4,11 +4,12 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, array, close, unpack
+from autograder.authoring import Array, Case, Exercise, Rng
 
-VARYING, CONSTANT = "columns that vary", "a constant column"
+from ..judges.standardise import CONSTANT, VARYING, both_scaled
+
 exercise = Exercise(reference.standardise, points={VARYING: 2, CONSTANT: 1})
+exercise.judge(both_scaled)
 Pair = tuple[Array, Array]
 
 
@@ -26,16 +27,6 @@ def cases(rng: Rng) -> Iterator[Case]:
             if part == CONSTANT:
                 X[:n, rng.choice(np.flatnonzero(units > 1))] = rng.integers(5, 40) / 4
             yield Case(X[:n], X[n:], part=part, public=n == 5)
-
-
-@exercise.judge
-def both_scaled(got: Any, case: Frozen) -> None:
-    train, test = unpack(got, "scaled X_train", "scaled X_test")
-    close(train, case.want[0], "The scaled X_train")
-    test = array(test, case.X_test.shape, "The scaled X_test")
-    if case.part == CONSTANT and (largest := abs(test).max()) > 1e5:
-        raise Wrong(f"The scaled X_test holds {largest:.3g}.", mistake="tiny_divisor")
-    close(test, case.want[1], "The scaled X_test")
 
 
 @exercise.right

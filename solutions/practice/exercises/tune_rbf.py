@@ -1,14 +1,14 @@
-import warnings
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Case, Exercise, Frozen, Rng
-from autograder.kit.compare import Wrong, number, unpack, within
+from autograder.authoring import Array, Case, Exercise, Rng
+
+from ..judges.tune_rbf import accurate_on_new_points
 
 exercise = Exercise(reference.tune_rbf, points=3, seconds=30, keep_result=False)
+exercise.judge(accurate_on_new_points)
 TRAINING, HELD_OUT = 80, 100
 
 
@@ -32,41 +32,6 @@ def drawn(rng: Rng, shape: str, n: int, turn: float) -> tuple[Array, Array]:
     centres = {"rings": np.where(y > 0, 0.3, 1.4) * np.exp(2j * np.pi * k / n), "XOR": 1j**k}
     points = centres[shape] * np.exp(1j * turn)
     return np.column_stack([points.real, points.imag]) + rng.normal(0, 0.13, (n, 2)), y
-
-
-@exercise.judge
-def accurate_on_new_points(got: Any, case: Frozen) -> None:
-    first, second = unpack(got, "C", "gamma")
-    C, gamma = number(first, "C"), number(second, "gamma")
-    if C <= 0 or gamma <= 0:
-        raise Wrong(f"C and gamma must be positive, but they are {C:.4g} and {gamma:.4g}.")
-    if within(error := error_rate(C, gamma, case), 0.2 + 1e-9):  # exactly 80% passes
-        return
-    sharpness = gamma * case.unit**2
-    if 0.15 < C * case.unit**2 < 30 and error_rate(gamma, C, case) < 0.1:
-        mistake = "pair_swapped"
-    elif sharpness < 0.1:
-        mistake = "units_ignored"
-    else:
-        mistake = "memorised" if sharpness > 30 else ""
-    raise Wrong(
-        f"With C = {C:.4g} and gamma = {gamma:.4g}, the SVM gets {1 - error:.0%} of the held-out "
-        "points right. It needs 80%.",
-        mistake=mistake,
-    )
-
-
-def error_rate(C: float, gamma: float, case: Frozen) -> float:
-    from sklearn.svm import SVC
-
-    # An absurd C may never converge. Sound pairs need a small fraction of these iterations.
-    model = SVC(C=C, gamma=gamma, max_iter=100_000)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return float(np.mean(model.fit(case.X, case.y).predict(case.X_held) != case.y_held))
-        except ValueError:  # the coefficients overflowed
-            return 1.0
 
 
 @exercise.right

@@ -1,0 +1,157 @@
+"""Exercises as their authors declare them, before a release freezes them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .kit.choices import a_letter, the_letter
+from .kit.compare import same_value
+from .kit.plain import Array
+from .kit.questions import Frozen
+
+READY_MADE_SVMS = ["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil"]  # for `forbids`
+Rng = np.random.Generator
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Case:
+    """The arguments of one call, and what the judge should know about it.
+
+    `part` defaults to the first part. `again` holds the arguments of further calls; the judge then
+    gets a list of results. `facts` become attributes of the frozen case, and students can read
+    those of a public case. `note` tells the student what is special here.
+    """
+
+    def __init__(
+        self,
+        *args: Any,
+        part: str | None = None,
+        public: bool = False,
+        again: Sequence[Sequence[Any]] = (),
+        facts: Mapping[str, Any] | None = None,
+        note: str = "",
+    ) -> None:
+        self.calls = [list(args), *map(list, again)] if args else []
+        self.part, self.public, self.facts, self.note = part, public, dict(facts or {}), note
+
+
+@dataclass(frozen=True)
+class KnownMistake:
+    function: Callable[..., Any]
+    hint: str
+    by_pattern: bool
+
+
+class Exercise:
+    """A function for the student to write, with the name and signature of `reference`.
+
+    `points` is a number, or points by part. `seconds` is the least CPU limit for one call.
+    An answer that uses a name in `forbids` goes to the TA. With `keep_result=False` the reference's
+    result is not stored as `case.want`, for results that are large or would give the answer away.
+    """
+
+    def __init__(
+        self,
+        reference: Callable[..., Any],
+        points: float | Mapping[str, float],
+        *,
+        seconds: float = 2,
+        forbids: Sequence[str] = (),
+        keep_result: bool = True,
+    ) -> None:
+        self.name, self.reference = reference.__name__, reference
+        self.parts = dict(points) if isinstance(points, Mapping) else {"all cases": points}
+        self.seconds, self.forbids, self.keep_result = seconds, list(forbids), keep_result
+        self.generator: Callable[[Rng], Iterable[Case]] = lambda rng: ()
+        self.judge_function: Callable[..., None] = same_value
+        self.format_function: Callable[..., None] | None = None
+        self.rights: list[Callable[..., Any]] = []
+        self.mistakes: dict[str, KnownMistake] = {}
+
+    def cases(self, generator: Function) -> Function:
+        """`generator(rng)` yields the cases."""
+        self.generator = generator
+        return generator
+
+    def judge(self, function: Function) -> Function:
+        """`function(got, case)` raises Wrong unless `got` is right. Students can read it."""
+        self.judge_function = function
+        return function
+
+    def right(self, function: Function) -> Function:
+        """Another right answer, which must get full marks."""
+        self.rights.append(function)
+        return function
+
+    def mistake(self, hint: str, *, by_pattern: bool = False) -> Callable[[Function], Function]:
+        """A wrong answer, which must lose marks. Answers with its outputs earn its hint.
+
+        With `by_pattern`, failing exactly the same cases is enough, whatever the outputs.
+        """
+
+        if not isinstance(hint, str):
+            raise TypeError(
+                'a mistake needs a hint: @exercise.mistake("What to tell the student.")'
+            )
+
+        def register(function: Function) -> Function:
+            if function.__name__ in self.mistakes:
+                raise ValueError(f"{self.name} has two mistakes named {function.__name__}")
+            self.mistakes[function.__name__] = KnownMistake(function, hint, by_pattern)
+            return function
+
+        return register
+
+
+class Answer(Exercise):
+    """A value for the student to assign, such as a proof or a result worked by hand.
+
+    `reference`, right answers and mistakes each take the frozen case and return a value. Yield a
+    `Case` without arguments for each part. The first one's note replaces {{name}} in the notebook.
+    """
+
+    def __init__(
+        self, reference: Callable[[Frozen], Any], points: float | Mapping[str, float]
+    ) -> None:
+        super().__init__(reference, points)
+        self.keep_result = False
+
+    def format(self, function: Function) -> Function:
+        """Keep the answer secret: students get this judge of its form, and no facts or hints."""
+        self.format_function, self.keep_result = function, True
+        return function
+
+
+class Choice(Answer):
+    """A multiple-choice question. `wrong` has a hint for every other letter."""
+
+    def __init__(self, name: str, right: str, wrong: Mapping[str, str], points: float = 1) -> None:
+        super().__init__(_constant(name, right), points)
+        self.cases(lambda rng: [Case()])
+        self.format(a_letter)
+        self.judge(the_letter)
+        for letter, hint in wrong.items():
+            self.mistake(hint)(_constant(f"chose_{letter}", letter))
+
+
+def optimum_facts(alpha: Array, K: Array, y: Array) -> dict[str, Any]:
+    """What `require_optimal` needs to judge a solver, given an optimal alpha."""
+    Q = K * np.outer(y, y)
+    values, vectors = np.linalg.eigh(Q / 2)
+    return {
+        "centre": alpha,
+        "largest": alpha.max(),
+        "optimum": alpha.sum() - alpha @ Q @ alpha / 2,
+        "slope": Q @ alpha - 1,
+        "root": (vectors * np.sqrt(values.clip(0))).T,
+    }
+
+
+def _constant(name: str, value: str) -> Callable[[Frozen], str]:
+    def answer(case: Frozen) -> str:
+        return value
+
+    answer.__name__ = name
+    return answer

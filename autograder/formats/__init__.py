@@ -1,0 +1,1 @@
+"""What users have stored, and how each version of it is read. See docs/formats.md."""

@@ -1,0 +1,107 @@
+"""Grade one submission. The CLI, pytest, otter, Gradescope and Dask all come through here."""
+
+import traceback
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..intake.archives import Refused, unpacked
+from ..intake.choosing import Unclear, find_notebook
+from ..intake.notebooks import Notebook
+from ..kit.judge import Trial
+from ..model.release import Release
+from ..model.result import Ambiguous, Fault, Graded, Result, Submission, Unreadable
+from ..runner import canary
+from ..runner.client import Sandbox
+from ..runner.watch import SandboxFault
+from .machine import prove, require_libraries, start_sandbox
+from .results import graded
+from .runs import Runner
+
+
+@dataclass(frozen=True)
+class Job:
+    """What every submission of a batch is graded under."""
+
+    release: Release
+    unconfined: bool = False
+    private: Sequence[Path] = ()  # files that the canary must fail to read
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """A result, with every case behind it."""
+
+    notebook: Notebook
+    trials: Mapping[str, Trial]
+    result: Graded
+
+
+class Autograder:
+    """Holds one warm sandbox. Raises UserError if grading here would be unsafe or unfair."""
+
+    def __init__(self, job: Job) -> None:
+        require_libraries(job.release.settings.libraries)
+        self.job, self.release = job, job.release
+        self._sandbox: Sandbox | None = self._start()
+        self._runner = Runner(job.release)
+        self._proven = {"numpy"}
+
+    def __enter__(self) -> "Autograder":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if sandbox := self._sandbox:
+            self._sandbox = None
+            sandbox.close()
+
+    def grade(self, submission: Submission) -> Result:
+        try:
+            return self.examine(submission).result
+        except Unclear as unclear:
+            return Ambiguous(str(unclear))
+        except Refused as refused:
+            return Unreadable(str(refused))
+        except Exception as error:
+            self.close()  # it may be the cause, so the next submission gets a new one
+            reason = str(error) if isinstance(error, SandboxFault) else repr(error)
+            return Fault(reason[:300], traceback.format_exc())
+
+    def examine(self, submission: Submission) -> Evidence:
+        release = self.release
+        files = unpacked(submission.files, release.settings.limits)
+        names = [exercise.name for exercise in release.exercises]
+        notebook = find_notebook(files, release.name, names, release.cells)
+        sandbox = self._sandbox = self._sandbox or self._start()
+        runs = self._runner.run(sandbox, notebook)
+        result = graded(release, notebook, runs, saved=files[notebook.name])
+        self._prove_libraries(sandbox, notebook, result)
+        trials = {name: attempt.counted.trial for name, attempt in runs.answers.items()}
+        return Evidence(notebook=notebook, trials=trials, result=result)
+
+    def _start(self) -> Sandbox:
+        release = self.release
+        sandbox = start_sandbox(
+            release.settings, release.cells, release.kit, unconfined=self.job.unconfined
+        )
+        try:
+            prove(sandbox, self.job.private)
+        except BaseException:
+            sandbox.close()
+            raise
+        return sandbox
+
+    def _prove_libraries(self, sandbox: Sandbox, notebook: Notebook, result: Graded) -> None:
+        """Before an answer that names a library loses a mark. To try them all takes seconds."""
+        failed = [answer for answer in result.answers.values() if not answer.mark.passed]
+        if not failed:
+            return
+        sources = [excerpt.text.encode() for answer in failed for excerpt in answer.code]
+        sources += [data for name, data in notebook.beside.items() if name.endswith(".py")]
+        for library in sorted(set(self.release.settings.libraries) - self._proven):
+            if any(library.encode() in source for source in sources):
+                canary.prove_library(sandbox, library)
+                self._proven.add(library)

@@ -1,0 +1,33 @@
+"""What `grader` shows in the notebook."""
+
+from dataclasses import dataclass, field
+from html import escape
+from textwrap import indent
+from typing import Any
+
+from .receipts import Receipt
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Check:
+    """What a check found. `inputs` holds the arguments of the first failing case."""
+
+    passed_all: bool
+    headline: str
+    details: str = ""
+    inputs: dict[str, Any] = field(default_factory=dict)
+    receipts: tuple[Receipt, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"{self.headline}\n{indent(self.details, '  ')}".rstrip()
+
+    def _repr_html_(self) -> str:
+        colour = "#0072b2" if self.passed_all else "#d55e00"
+        tokens = " ".join(receipt.token for receipt in self.receipts)
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore" data-receipts="{tokens}" '
+            f'style="border-left: 4px solid {colour}; padding: 4px 12px">'
+            f"<b>{escape(self.headline)}</b>"
+            f'<pre style="white-space: pre-wrap; word-break: normal; margin: 4px 0 0">'
+            f"{escape(self.details)}</pre></div>"
+        )

@@ -1,0 +1,83 @@
+"""The files that go beside the student's notebook."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from ..kit.edition import Edition
+from ..kit.libraries import distribution
+from ..kit.questions import Autograded, SecretValue
+from .assignment import Assignment
+
+PACKAGE = Path(__file__).parents[1]
+ALWAYS = [
+    "ipylab", "ipywidgets", "jupyterlab", "matplotlib", "numpy", "scikit-learn", "scipy", "sympy",
+]  # fmt: skip
+OUR_NAME = re.compile(r"\bautograder\.kit\b|\bautograder(?=\.(?:authoring|notebook)\b)")
+
+
+def as_student_code(source: str) -> str:
+    """Authors import from the installed svmlab, and students from their download."""
+    return OUR_NAME.sub("svmkit", source)
+
+
+@cache
+def kit_modules() -> dict[str, bytes]:
+    return {
+        f"{target}/{path.relative_to(PACKAGE / folder).as_posix()}": student_module(path)
+        for folder, target in (("kit", "svmkit"), ("notebook", "svmkit/notebook"))
+        for path in (PACKAGE / folder).rglob("*.py")
+    }
+
+
+def student_module(path: Path) -> bytes:
+    return as_student_code(path.read_text(encoding="utf-8")).encode()
+
+
+def lab_files(assignment: Assignment) -> dict[str, bytes]:
+    """The pictures and data."""
+    folder = assignment.lab.folder
+    return {
+        path.relative_to(folder).as_posix(): (
+            student_module(path) if path.parent == folder else path.read_bytes()
+        )
+        for path in assignment.lab.handouts
+    }
+
+
+def edition_files(
+    assignment: Assignment, exercises: Sequence[Autograded], cells: Iterable[str], release_id: str
+) -> dict[str, bytes]:
+    """The public half of the release, and what to install."""
+    settings = assignment.settings
+    edition = Edition(
+        lab=assignment.name,
+        release=release_id,
+        exercises={e.name: _public(e, settings.limits.call_seconds) for e in exercises},
+        hidden={e.name: sum(not case.public for case in e.cases) for e in exercises},
+        written=[question.name for question in assignment.written],
+        libraries=list(settings.libraries),
+        statement_seconds=settings.limits.statement_seconds,
+        cells=list(cells),
+        files=list(lab_files(assignment)),
+    )
+    needed = sorted({*map(distribution, settings.libraries), *ALWAYS})
+    return {
+        f"svmkit/{assignment.name}.json": edition.encoded(),
+        "requirements.txt": "".join(f"{name}\n" for name in needed).encode(),
+    }
+
+
+def _public(exercise: Autograded, call_seconds: float | None) -> Autograded:
+    shown = [i for i, case in enumerate(exercise.cases) if case.public]
+    public = replace(
+        exercise,
+        cases=[exercise.cases[i] for i in shown],
+        mistakes=[replace(m, forms=[m.forms[i] for i in shown]) for m in exercise.mistakes],
+        seconds=call_seconds or exercise.seconds,
+    )
+    if isinstance(public, SecretValue):
+        return replace(public, judge=public.form, mistakes=[])
+    return public

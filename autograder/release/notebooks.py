@@ -1,0 +1,126 @@
+"""Turn an assignment's cells into the student's notebook and the solved one."""
+
+import copy
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from ..errors import UserError
+from ..kit.questions import Autograded
+from ..kit.written import PLACEHOLDER, markers
+from ..model.release import Written
+from ..notebook.definitions import defined_in
+from ..templating import render
+from . import otter
+from .assignment import Assignment
+from .handout import as_student_code
+from .markup import Section, fence
+
+
+@dataclass(frozen=True)
+class Notebooks:
+    student: NotebookNode
+    solutions: NotebookNode
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A by-hand question whose numbers come from the seed."""
+
+    prompt: str
+    answer: Any
+
+
+def sources(notebook: NotebookNode, cell_type: str) -> tuple[str, ...]:
+    return tuple(cell.source for cell in notebook.cells if cell.cell_type == cell_type)
+
+
+def make_notebooks(
+    assignment: Assignment,
+    questions: Mapping[str, Autograded | Written],
+    drawn: Mapping[str, Drawn],
+    release_id: str,
+) -> Notebooks:
+    cells = []
+    for item in copy.deepcopy(assignment.contents):
+        if isinstance(item, Section):
+            cells += _section_cells(item, questions[item.name], drawn.get(item.name))
+        else:
+            cells.append(item)
+    for cell in cells:
+        cell.update(metadata={}, source=as_student_code(cell.source))
+    opening = cells[:1] if cells[0].cell_type == "markdown" else []
+    if opening and assignment.settings.title:
+        opening[0].source = f"# {assignment.title}\n" + re.sub(r"\A# .*\n?", "", opening[0].source)
+    facts = {
+        "lab": assignment.name,
+        "release": release_id,
+        "settings": assignment.settings,
+        "possible": sum(question.points for question in questions.values()),
+    }
+    student, solutions = otter.assign(
+        [
+            *opening,
+            new_markdown_cell(render("notebook/start.md", **facts)),
+            new_code_cell(render("notebook/setup.txt", **facts)),
+            *cells[len(opening) :],
+            new_markdown_cell(render("notebook/finish.md", **facts)),
+            new_code_cell("grader.export()"),
+        ]
+    )
+    solutions.cells = [cell for cell in solutions.cells if cell.source != PLACEHOLDER]
+    for notebook in (student, solutions):
+        notebook.metadata = {"kernelspec": otter.KERNEL, "language_info": {"name": "python"}}
+        for number, cell in enumerate(notebook.cells, 1):
+            # No locks, since students learn by changing the demos, and ids that do not vary.
+            cell.update(id=f"cell-{number}", metadata={})
+    return Notebooks(student, solutions)
+
+
+def _section_cells(
+    section: Section, question: Autograded | Written, drawn: Drawn | None
+) -> list[NotebookNode]:
+    """With the points before the answer, and the check or the closing marker after it."""
+    name, cells = section.name, section.cells
+    cells[0].source = f"# BEGIN QUESTION\nname: {name}"
+    fences = [fence(cell) for cell in cells]
+    if "BEGIN SOLUTION" not in fences:
+        raise UserError(f"The question {name} has no BEGIN SOLUTION fence.")
+    first = fences.index("BEGIN SOLUTION")
+    last = len(fences) - fences[::-1].index("END SOLUTION")
+    worth = "1 point" if question.points == 1 else f"{question.points:g} points"
+    if isinstance(question, Written):
+        start, end = markers(name)
+        before = [f"*{worth}, marked by a TA.*\n\n{start}", PLACEHOLDER]
+        after = new_markdown_cell(end)
+    else:
+        if len(question.parts) > 1:
+            worth += ": " + ", ".join(f"{part} ({p:.3g})" for part, p in question.parts.items())
+        before = [f"**`{name}`** · *{worth}*"]
+        after = new_code_cell(f'grader.check("{name}")')
+    if drawn:
+        _fill_in(cells, name, drawn)
+    return [
+        *cells[:first],
+        *map(new_markdown_cell, before),
+        *cells[first:last],
+        after,
+        *cells[last:],
+    ]
+
+
+def _fill_in(cells: list[NotebookNode], name: str, drawn: Drawn) -> None:
+    slot = "{{" + name + "}}"
+    if not any(slot in cell.source for cell in cells):
+        raise UserError(f"The question must show its numbers: put {slot} in its text.")
+    solved = f"{name} = {drawn.answer!r}  # SOLUTION"
+    for cell in cells:
+        lines = cell.source.replace(slot, drawn.prompt).split("\n")
+        cell.source = "\n".join(
+            solved if line.endswith("# SOLUTION") and name in defined_in(line) else line
+            for line in lines
+        )

@@ -1,0 +1,1 @@
+"""Runs student code, confined. A worker holds only code of ours that students already have."""

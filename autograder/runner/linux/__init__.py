@@ -1,0 +1,1 @@
+"""The parts of confinement that only Linux has."""

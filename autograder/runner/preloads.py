@@ -1,0 +1,26 @@
+"""Slow imports that the server takes over once a notebook wants them.
+
+The list is fixed, so that no notebook chooses what the unconfined server runs.
+"""
+
+IPYTHON = "IPython.core.inputtransformer2"
+FULL_RUN = "autograder.kit.runs.full"
+LIBRARIES = (
+    "cvxpy", "matplotlib.pyplot", "pandas", "scipy.linalg", "scipy.optimize", "scipy.sparse",
+    "scipy.spatial.distance", "scipy.special", "scipy.stats", "sklearn.metrics",
+    "sklearn.model_selection", "sklearn.preprocessing", "sklearn.svm", "sympy", "tqdm",
+)  # fmt: skip
+PRELOADS = {name: [name] for name in (IPYTHON, *LIBRARIES)} | {
+    "cvxopt": ["cvxopt.coneprog", "cvxopt.misc", "cvxopt.cholmod"],
+    FULL_RUN: [FULL_RUN, "IPython.core.magics", "IPython.core.completerlib"],
+}
+
+
+def preloadable(imports: set[str], words: set[str]) -> list[str]:
+    """Those that code with these imports, and these names in it, will want."""
+    tops = {path.partition(".")[0] for path in imports}
+    return [
+        module
+        for module in (*LIBRARIES, "cvxopt")
+        if module.partition(".")[0] in tops and set(module.split(".")) <= words
+    ]

@@ -1,0 +1,144 @@
+"""Everything that passes between the judge's process and a worker.
+
+    judge                worker
+    Load          ──▶
+                  ◀──    Plan       before any student code runs, so it can be believed
+                  ◀──    Imported
+                  ◀──    Loaded     from here on, the student's code could have written it
+    [Ask, …]      ──▶
+                  ◀──    Answered   one for each Ask
+
+A message is plain data as JSON, behind its length.
+"""
+
+import struct
+from dataclasses import dataclass, is_dataclass
+from typing import Any, TypeVar, get_args
+
+import msgspec
+
+from ..kit.outcomes import Outcome
+from ..kit.plain import NotPlainError, decode, decode_untrusted, encode
+from ..kit.runs.kinds import RunKind
+from ..kit.runs.run import Setback
+from ..notebook.dependencies import Dependencies
+from ..notebook.program import Place
+
+T = TypeVar("T")
+LENGTH = struct.Struct("<I")
+OUTCOMES = {kind.__name__: kind for kind in get_args(Outcome)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Load:
+    kind: RunKind
+    cells: list[tuple[int, str]]
+    answers: dict[str, list[str]]  # with the names that each may not use
+    modules: list[str]  # that it may import, besides the permitted libraries
+    skip: tuple[Setback, ...] = ()  # the statements that ended earlier workers
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    libraries: list[str]  # the modules that it will import, for the server to preload
+    # The rest is of the fast run only.
+    dependencies: dict[str, Dependencies]
+    notes: list[str]
+    takes_shortcuts: bool
+
+
+@dataclass(frozen=True)
+class Imported:
+    pass
+
+
+@dataclass(frozen=True)
+class Loaded:
+    setbacks: list[Setback]
+    out_of_memory: bool
+
+
+@dataclass(frozen=True)
+class Ask:
+    name: str
+    cases: list[tuple[int, list[list[Any]]]]  # each one's number, and the arguments of its calls
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answered:
+    tagged: list[tuple[str, Any]]  # each outcome's kind, and its fields
+    ruled_out: list[str]  # what the answer uses and may not
+    out_of_memory: bool
+
+    @staticmethod
+    def tag(outcome: Outcome) -> tuple[str, Any]:
+        return type(outcome).__name__, outcome
+
+    def outcomes(self) -> list[Outcome]:
+        try:
+            return [msgspec.convert(fields, OUTCOMES[kind]) for kind, fields in self.tagged]
+        except (KeyError, msgspec.ValidationError):
+            raise NotPlainError("it holds no outcome") from None
+
+
+class Progress:
+    """Shared memory in which a worker says what it is doing, so that each step can be timed."""
+
+    SIZE = 24
+
+    def __init__(self, memory: Any) -> None:
+        self._numbers = memoryview(memory).cast("q")
+
+    @property
+    def step(self) -> int:
+        return self._numbers[0]
+
+    @property
+    def place(self) -> Place:
+        """The statement in hand."""
+        return Place(self._numbers[1], self._numbers[2])
+
+    @property
+    def case(self) -> int:
+        return self._numbers[1]
+
+    def begin_statement(self, place: Place) -> None:
+        self._numbers[1], self._numbers[2] = place.cell, place.line
+        self.begin_step()
+
+    def begin_case(self, number: int) -> None:
+        self._numbers[1] = number
+
+    def begin_step(self) -> None:
+        self._numbers[0] += 1
+
+
+def packed(message: object) -> bytes:
+    return encode(message, _fields)
+
+
+def packed_list(messages: list[bytes]) -> bytes:
+    """Asks are packed once for the whole class, and only joined for each notebook."""
+    return b"[%b]" % b",".join(messages)
+
+
+def framed(data: bytes) -> bytes:
+    return LENGTH.pack(len(data)) + data
+
+
+def from_judge(data: bytes, kind: type[T]) -> T:
+    return msgspec.convert(decode(data), kind)
+
+
+def from_worker(data: bytes, kind: type[T]) -> T:
+    """Raises NotPlainError for anything but a message of that kind."""
+    try:
+        return msgspec.convert(decode_untrusted(data), kind)
+    except msgspec.ValidationError:
+        raise NotPlainError(f"it is no {kind.__name__}") from None
+
+
+def _fields(value: Any) -> Any:
+    if is_dataclass(value):
+        return vars(value)
+    return value.value  # an Enum

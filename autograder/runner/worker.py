@@ -1,0 +1,123 @@
+"""Inside the confinement: load one notebook, then answer calls."""
+
+import importlib
+import sys
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from io import BytesIO
+from typing import BinaryIO, TypeVar
+
+from ..kit.libraries import is_among
+from ..kit.runs.kinds import RunKind, run_of
+from ..kit.runs.run import Run
+from ..kit.runs.seeding import fixed_entropy
+from ..kit.usage import usage_of
+from ..notebook.dependencies import dependencies_of
+from ..notebook.program import Program
+from ..notebook.shortcuts import notes_on, takes_shortcuts
+from . import protocol
+from .options import Options
+from .preloads import IPYTHON, preloadable
+from .protocol import Answered, Ask, Imported, Load, Loaded, Plan, Progress
+
+T = TypeVar("T")
+MOST_SETBACKS = 200
+WARM_UP = "import numpy as np\ndef f(): return np.unique(np.ones(2))"
+
+
+@dataclass(frozen=True)
+class Serving:
+    options: Options
+    released: set[str]
+    progress: Progress
+
+    def warm_up(self) -> None:
+        """Fill the caches that every worker would otherwise fill for itself."""
+        load = Load(
+            kind=RunKind.FAST, cells=[(1, WARM_UP)], answers={"f": ["g"]}, modules=["numpy"]
+        )
+        requests = BytesIO()
+        _send(requests, load)
+        _send(requests, [Ask("f", [(0, [[]])])])
+        main = sys.modules["__main__"]
+        self.serve(BytesIO(requests.getvalue()), BytesIO())
+        sys.modules["__main__"] = main
+
+    def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
+        with fixed_entropy():
+            load = _receive(requests, Load)
+            if load is None:
+                return
+            run = self._load(load, replies)
+            while asks := _receive(requests, list[Ask]):
+                for ask in asks:
+                    _send(replies, self._answer(run, ask, load.answers[ask.name]))
+
+    def _load(self, load: Load, replies: BinaryIO) -> Run:
+        had_ipython = IPYTHON in sys.modules
+        program = Program(load.cells, self.released)
+        run = run_of(load.kind)(
+            program, list(load.answers), [*self.options.libraries, *load.modules]
+        )
+        statements = run.statements()
+        names = [program.statements[i].names for i in statements]
+        imports = {path for found in names for path in found.imports if run.permits(path)}
+        libraries = preloadable(imports, {word for found in names for word in found.words})
+        if IPYTHON in sys.modules and not had_ipython:
+            libraries.append(IPYTHON)
+        if load.kind is RunKind.FAST:
+            _send(replies, _plan(run, set(statements), libraries))
+        else:
+            _send(
+                replies, Plan(libraries=libraries, dependencies={}, notes=[], takes_shortcuts=False)
+            )
+        self._import_early(imports)
+        _send(replies, Imported())
+
+        sys.modules["__main__"] = run.module
+        run.on_statement, run.on_call = self.progress.begin_statement, self.progress.begin_step
+        run.load({setback.place: setback for setback in load.skip})
+        setbacks = [replace(s, message=s.message[:1500]) for s in run.setbacks[:MOST_SETBACKS]]
+        _send(replies, Loaded(setbacks, run.out_of_memory))
+        return run
+
+    def _import_early(self, imports: set[str]) -> None:
+        """So that the time an import takes is never charged to an answer."""
+        for path in sorted(imports):
+            if is_among(path, self.options.libraries):
+                with suppress(Exception):
+                    importlib.import_module(path.rpartition(".")[0] or path)
+                    importlib.import_module(path)
+
+    def _answer(self, run: Run, ask: Ask, forbids: list[str]) -> Answered:
+        tagged = []
+        for number, calls in ask.cases:
+            self.progress.begin_case(number)
+            run.start(f"{ask.name} {number}")
+            tagged.append(Answered.tag(run.outcome(ask.name, calls)))
+            if run.out_of_memory:
+                return Answered(tagged=tagged, ruled_out=[], out_of_memory=True)
+        ruled_out = usage_of(run.answer(ask.name)).among(forbids) if forbids else []
+        return Answered(tagged=tagged, ruled_out=ruled_out, out_of_memory=False)
+
+
+def _plan(run: Run, needed: set[int], libraries: list[str]) -> Plan:
+    program = run.program
+    return Plan(
+        libraries=libraries,
+        dependencies={name: dependencies_of(name, program, run.names) for name in run.names},
+        notes=notes_on(program, needed, run.permits),
+        takes_shortcuts=takes_shortcuts(program, needed),
+    )
+
+
+def _receive(requests: BinaryIO, kind: type[T]) -> T | None:
+    header = requests.read(protocol.LENGTH.size)
+    if not header:
+        return None
+    return protocol.from_judge(requests.read(protocol.LENGTH.unpack(header)[0]), kind)
+
+
+def _send(stream: BinaryIO, message: object) -> None:
+    stream.write(protocol.framed(protocol.packed(message)))
+    stream.flush()

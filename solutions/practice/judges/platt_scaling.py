@@ -1,0 +1,37 @@
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring import Frozen, Wrong, number, unpack, within
+
+
+def least_log_loss(got: Any, case: Frozen) -> None:
+    first, second = unpack(got, "A", "B")
+    A, B = number(first, "A"), number(second, "B")
+    if not within(extra := excess(A, B, case), 1e-3):
+        raise Wrong(
+            f"With A = {A:.4g} and B = {B:.4g}, the mean log-loss is {extra:.3g} above its least "
+            "value. 0.001 is allowed.",
+            form=[A, B],
+            mistake=symptom(A, B, case),
+        )
+
+
+def excess(A: float, B: float, case: Frozen) -> float:
+    yours, best = A * case.scores + B, case.want[0] * case.scores + case.want[1]
+    change = np.logaddexp(0, -yours) - np.logaddexp(0, -best) + case.targets * (yours - best)
+    return float(change.mean())
+
+
+def symptom(A: float, B: float, case: Frozen) -> str:
+    if excess(-A, -B, case) < 1e-3:
+        return "signs_reversed"
+    if excess(B, A, case) < 1e-3:
+        return "pair_swapped"
+    for name, other in case.nearby.items():
+        if abs(np.subtract([A, B], other)).max() < 0.02:
+            return str(name)
+    if 0.7 * case.want[0] < A <= 0:
+        return "too_flat"
+    separated = (case.scores * case.y > 0).all()
+    return "hard_labels" if separated and 1.5 * case.want[0] > A else ""

@@ -1,0 +1,40 @@
+import warnings
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring import Frozen, Wrong, number, unpack, within
+
+
+def accurate_on_new_points(got: Any, case: Frozen) -> None:
+    first, second = unpack(got, "C", "gamma")
+    C, gamma = number(first, "C"), number(second, "gamma")
+    if C <= 0 or gamma <= 0:
+        raise Wrong(f"C and gamma must be positive, but they are {C:.4g} and {gamma:.4g}.")
+    if within(error := error_rate(C, gamma, case), 0.2 + 1e-9):  # exactly 80% passes
+        return
+    sharpness = gamma * case.unit**2
+    if 0.15 < C * case.unit**2 < 30 and error_rate(gamma, C, case) < 0.1:
+        mistake = "pair_swapped"
+    elif sharpness < 0.1:
+        mistake = "units_ignored"
+    else:
+        mistake = "memorised" if sharpness > 30 else ""
+    raise Wrong(
+        f"With C = {C:.4g} and gamma = {gamma:.4g}, the SVM gets {1 - error:.0%} of the held-out "
+        "points right. It needs 80%.",
+        mistake=mistake,
+    )
+
+
+def error_rate(C: float, gamma: float, case: Frozen) -> float:
+    from sklearn.svm import SVC
+
+    # An absurd C may never converge. Sound pairs need a small fraction of these iterations.
+    model = SVC(C=C, gamma=gamma, max_iter=100_000)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return float(np.mean(model.fit(case.X, case.y).predict(case.X_held) != case.y_held))
+        except ValueError:  # the coefficients overflowed
+            return 1.0
