@@ -1,5 +1,6 @@
 """The `svmlab` command. Each command imports its work late, so that --help is instant."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -28,6 +29,8 @@ def main() -> None:
     """Autograded Jupyter labs on support vector machines."""
     # The matrices are tiny, so threads only cost time, and processes fork more safely without.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a letter of someone's name
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @main.command()
@@ -73,25 +76,32 @@ UNCONFINED = click.option(
 )
 RULES = click.option("--config", type=FILE, help="A TOML file with due, late, limits or libraries.")
 SYSTEMS = ["canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain"]
+LMS = click.option(
+    "--lms", type=click.Choice(SYSTEMS, case_sensitive=False), help="If the download is misread."
+)
+RESULTS = click.argument("out", type=click.Path(exists=True, file_okay=False, path_type=Path))
 
 
 @main.command()
 @click.argument("release", type=EXISTING)
-@click.argument("submissions", type=EXISTING)
-@click.option("--out", type=FOLDER, required=True, help="Where to write grades and feedback.")
+@click.argument("submissions", type=EXISTING, nargs=-1)
+@click.option("--out", type=FOLDER, required=True, help="The results folder, new or not.")
 @click.option("--jobs", type=click.IntRange(1, 512), help="How many at once. Default: every core.")
 @click.option("--roster", type=FILE, help="The LMS's gradebook export, or a CSV of the class.")
 @click.option("--column", metavar="TITLE", help="This lab's column in the roster.")
 @click.option("--extensions", type=FILE, help="A CSV with student, and due or days.")
+@click.option("--groups", type=FILE, help="A CSV with student and group.")
 @RULES
-@click.option("--forget", is_flag=True, help="Drop the last run's roster, extensions and config.")
-@click.option("--lms", type=click.Choice(SYSTEMS, case_sensitive=False), help="If it is misread.")
+@click.option("--marks", type=FILE, multiple=True, help="Take in another sheet like marks.csv.")
+@click.option("--forget", is_flag=True, help="Drop the options that earlier runs were given.")
+@LMS
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @UNCONFINED
 def grade(**options: Any) -> None:
-    """Grade SUBMISSIONS (a notebook, a folder or a zip) against RELEASE.
+    """Add SUBMISSIONS (notebooks, folders or zips) to the results, and grade them against RELEASE.
 
-    Run it again after marking by hand or an interruption: it grades only what has changed.
+    Run it again after marking by hand, a revision or an interruption. It grades only what has
+    changed, and needs no download that it has had before.
     """
     _require_fork()
     from .commands import grade
@@ -100,18 +110,77 @@ def grade(**options: Any) -> None:
 
 
 @main.command()
-@click.argument("folder", metavar="RELEASE", type=EXISTING)
-@click.argument("submissions", type=EXISTING)
+@click.argument("folder", metavar="RELEASE SUBMISSIONS | OUT", type=EXISTING)
+@click.argument("submissions", metavar="", type=EXISTING, nargs=-1)
 @click.argument("who", metavar="STUDENT")
 @click.argument("name", metavar="EXERCISE")
 @RULES
+@LMS
 @UNCONFINED
 def explain(**options: Any) -> None:
-    """Run one student's exercise again, and show every case."""
+    """Run one student's exercise again, and show every case.
+
+    Given the results folder OUT, it runs the attempt that counts, under the options in force.
+    """
     _require_fork()
     from .commands import explain
 
-    explain.explain(**options)
+    explain.explain(explain.Request(**options))
+
+
+@main.command()
+@RESULTS
+@click.argument("who", metavar="STUDENT")
+def history(out: Path, who: str) -> None:
+    """List a student's attempts, their manual marks, and every change to their grade."""
+    from .commands import record
+
+    record.history(out, who)
+
+
+@main.command()
+@RESULTS
+@click.argument("who", metavar="STUDENT")
+@click.argument("number", metavar="ATTEMPT", type=click.IntRange(1))
+@UNCONFINED
+def choose(**options: Any) -> None:
+    """Make this attempt count, by its number in `svmlab history`."""
+    from .commands import record
+
+    sys.exit(record.choose(**options))
+
+
+@main.command()
+@RESULTS
+@click.argument("who", metavar="STUDENT")
+@click.argument("number", metavar="[ATTEMPT]", type=click.IntRange(1), required=False)
+@UNCONFINED
+def remove(**options: Any) -> None:
+    """Stop counting one attempt, or all of a student's. `svmlab choose` brings one back."""
+    from .commands import record
+
+    sys.exit(record.remove(**options))
+
+
+@main.command()
+@RESULTS
+@click.argument("who", metavar="[STUDENT]", required=False)
+@click.argument("when", metavar="[TIME | DAYS]", required=False)
+@click.option("--from", "table", type=FILE, help="A CSV with student, and submitted or days.")
+def late(**options: Any) -> None:
+    """Say when a student's attempt was handed in, or how many days late it was."""
+    from .commands import record
+
+    sys.exit(record.late(**options))
+
+
+@main.command()
+@RESULTS
+def recover(out: Path) -> None:
+    """Restore a damaged record, with its marks."""
+    from .commands import record
+
+    record.recover(out)
 
 
 @main.command()

@@ -24,12 +24,12 @@ def write(path: Path, content: str | bytes) -> None:
         raise
 
 
-def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+def zipped(files: Iterable[tuple[str, bytes]], *, quickly: bool = False) -> bytes:
     """The same files always give the same bytes. Scripts are executable."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files:
             entry = zipfile.ZipInfo(name)
             entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, 1 if quickly else None)
     return buffer.getvalue()

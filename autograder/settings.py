@@ -39,6 +39,7 @@ class Late(Struct, frozen=True):
     percent_per_day: Share = 0
     most_percent: Share = 100
     grace_minutes: Annotated[float, Meta(ge=0, le=1e6)] = 0
+    by_lms: bool = False  # the LMS deducts for lateness itself, so svmlab must not
 
 
 class Settings(Struct, frozen=True):
@@ -53,10 +54,10 @@ class Settings(Struct, frozen=True):
     libraries: tuple[str, ...] = LIBRARIES
 
 
-def read_settings(path: Path, base: Settings | None = None) -> Settings:
-    """The file's settings, laid over `base`."""
+def read_settings(path: Path, base: Settings | None = None, kept: bytes | None = None) -> Settings:
+    """The file's settings, laid over `base`. Its contents may have been `kept`."""
     try:
-        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        given = tomllib.loads((path.read_bytes() if kept is None else kept).decode("utf-8-sig"))
     except (ValueError, OSError) as error:
         raise UserError(f"{path} cannot be read as TOML: {error}") from None
     if "due" in given:
@@ -64,9 +65,9 @@ def read_settings(path: Path, base: Settings | None = None) -> Settings:
     return changed(base or Settings(), given, str(path))
 
 
-def regraded_with(path: Path | None, released: Settings) -> Settings:
+def regraded_with(path: Path | None, released: Settings, kept: bytes | None = None) -> Settings:
     """The release's settings, with the changes that grading may make."""
-    settings = read_settings(path, released) if path else released
+    settings = read_settings(path, released, kept) if path else released
     for name in ("title", "exercises", "drop", "points"):
         if getattr(settings, name) != getattr(released, name):
             raise UserError(f"{path}: to change `{name}`, use `svmlab release --revise`.")

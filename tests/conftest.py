@@ -48,3 +48,10 @@ def starter(released):
 @pytest.fixture(scope="session")
 def margins(released):
     return released("margins")
+
+
+@pytest.fixture
+def term(starter, tmp_path):
+    from tests.term import Term
+
+    return Term(starter, tmp_path)

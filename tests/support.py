@@ -16,8 +16,8 @@ import psutil
 from nbformat.v4 import new_code_cell
 
 from autograder.files import zipped
+from autograder.formats.releases import open_release
 from autograder.release.made_up import answered
-from autograder.stored import open_release
 
 ROOT = Path(__file__).parents[1]
 SVMLAB = str(Path(sys.executable).with_name("svmlab"))
@@ -94,7 +94,7 @@ class Released:
 
     @cached_property
     def blank(self):
-        return nbformat.read(self.folder / "student" / f"{self.release.lab}.ipynb", 4)
+        return nbformat.read(self.folder / "student" / f"{self.release.name}.ipynb", 4)
 
     def notebook(self, first=None, last=None, **answers):
         """Right, but for these answers and extra cells."""

@@ -26,7 +26,7 @@ def demo(out: Path, unconfined: bool) -> int:
         click.echo(f"Releasing {LAB}, and making up a class.")
         require_room(release)
         _release_with_class(release, submissions)
-    code = grade(Request(release, submissions, results, unconfined=unconfined))
+    code = grade(Request(release, [submissions], results, unconfined=unconfined))
     click.echo(f"A student's feedback: {results / 'feedback' / 'student-02.html'}")
     click.echo(f"The lab itself: {release / 'student' / LAB}.ipynb")
     return code

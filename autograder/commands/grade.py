@@ -1,49 +1,45 @@
-"""svmlab grade."""
+"""svmlab grade: add downloads and options to the record."""
 
-import fcntl
-import os
-from collections import Counter
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-import click
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from msgspec.structs import replace
 
+from ..course import migration
+from ..course.arrivals import Arrivals
 from ..course.classroom import Classroom
-from ..course.gradebook import Gradebook
-from ..course.ledger import STATE, Ledger
-from ..course.roster import read_roster
+from ..course.locks import running
+from ..course.members import members_of
+from ..course.own_files import FOLDERS
+from ..course.record import STATE, Options, Record, stated_format
+from ..course.rules import INPUTS, Rules, configured, place, read_input
+from ..course.settling import check
 from ..errors import UserError
-from ..files import write
-from ..grading.batch import Lanes, grade_all
-from ..grading.cluster import cluster_lanes
-from ..grading.examiner import Job
-from ..grading.lanes import cores, local_lanes
-from ..grading.result import FAULT, MISSING
-from ..grading.store import Store
-from ..intake.download import PLAIN, read_download
-from ..reports.folder import write_reports
-from ..settings import regraded_with
-from ..stored import open_release
-
-MOST_LISTED = 15
+from ..formats.releases import open_release
+from ..grading.batch import basis
+from ..lms.download import Download, Expected, read_download
+from ..lms.systems import PLAIN, system_named
+from ..model.release import Release
+from .run import Machine, finish
+from .terminal import say
 
 
-@dataclass
+@dataclass(frozen=True)
 class Request:
     release: Path
-    submissions: Path
+    submissions: Sequence[Path]
     out: Path
     jobs: int | None = None
     roster: Path | None = None
     column: str | None = None
     extensions: Path | None = None
+    groups: Path | None = None
     config: Path | None = None
+    marks: Sequence[Path] = ()
     lms: str | None = None
     scheduler: str | None = None
     unconfined: bool = False
@@ -53,144 +49,133 @@ class Request:
 def grade(request: Request) -> int:
     """Returns the exit code: 0, or 3 if the grader itself failed on someone."""
     start, out = perf_counter(), request.out
-    room = _gather(request)
-    with _locked(out):
-        fresh = _grade(room, request)
-        # Again, since the TA may have gone on marking during a long run.
-        room.read_marks(out / "marks.csv")
-        room.settle()
-        write_reports(room, out)
-        faults = [s for s in room.students if s.result.status == FAULT]
-        if faults:
-            write(
-                out / "faults.log",
-                "\n".join(f"{s.id}: {s.status}\n{s.result.details}" for s in faults),
-            )
-        else:
-            (out / "faults.log").unlink(missing_ok=True)
-    _summarise(room, out, fresh, perf_counter() - start)
-    if faults:
-        click.echo(
-            f"The grader failed on {len(faults)}: see faults.log, and run this again.", err=True
-        )
-    return 3 if faults else 0
-
-
-def _gather(request: Request) -> Classroom:
-    """Read and check every input, before anything is graded or written."""
-    out = request.out
     release = open_release(request.release)
-    ledger = Ledger.open(out, release.lab)
-    _remember(request, ledger)
-    release.settings = regraded_with(request.config, release.settings)
-    if request.submissions.resolve().is_relative_to(out.resolve()) and (
-        request.submissions.resolve().relative_to(out.resolve()).parts[:1]
-        in ((), ("results",), ("feedback",))
-    ):
-        raise UserError("--out would write among the submissions. Choose a folder of its own.")
-    roster = read_roster(request.roster) if request.roster else None
-    known = [id_ for person in roster.people for id_ in person.ids] if roster else []
-    ours = [out, request.release]
-    download = read_download(request.submissions, release.lab, request.lms, known, ours)
-    room = Classroom.gather(release, download, ledger, roster)
-    if roster:
-        room.gradebook = Gradebook.plan(roster, request.column, release.lab, release.possible)
-    elif download.system not in (PLAIN, "Gradescope"):
-        room.notices.append(f"For a file to import, pass {download.system}'s export as --roster.")
-    if request.extensions:
-        room.deadlines.read_extensions(request.extensions, room.who)
-    room.read_marks(out / "marks.csv")
-    kind = (
-        "plain list of submissions" if download.system == PLAIN else f"{download.system} download"
+    _require_apart(request)
+    with _opened(out) as record:
+        is_format_1 = stated_format(out) == 1
+        room, downloads, delivered = _gather(request, release, record)
+        check(room, request.marks)
+        machine = Machine(
+            jobs=request.jobs,
+            scheduler=request.scheduler,
+            unconfined=request.unconfined,
+            private=[request.release, request.release / "autograder.zip", *_samples(request)],
+        )
+        return finish(
+            room,
+            machine,
+            start=start,
+            sheets=request.marks,
+            strays=[stray for download in downloads for stray in download.strays],
+            delivered=delivered,
+            with_refs=is_format_1,
+        )
+
+
+def _gather(
+    request: Request, release: Release, record: Record
+) -> tuple[Classroom, list[Download], set[int]]:
+    """Read every input. The record is unchanged, but that one of format 1 is migrated."""
+    out, options = request.out, record.options()
+    ledger = migration.read_ledger(out) if stated_format(out) == 1 and not options.lab else None
+    if ledger:
+        replaced = [name for name in INPUTS if request.forget or getattr(request, name)]
+        options = migration.remembered(out, ledger, replaced)
+    if options.lab not in ("", release.name):
+        raise UserError(f"{out} holds the results of {options.lab}. Choose another --out.")
+    options = replace(
+        _options(request, options), release=record.storage.put_release(request.release)
     )
-    click.echo(f"Recognised a {kind}: {len(download.submissions)} student(s).")
-    return room
+
+    systems = {attempt.system for attempt in record.attempts()}
+    options = replace(options, basis=basis(configured(out, options, release)))
+    rules = Rules.of(out, options, release, systems)
+    downloads = _downloads(request, rules, {*record.files(), *(ledger.students if ledger else ())})
+    if rules.roster and rules.roster.system is PLAIN:  # unless a download now shows otherwise
+        rules = Rules.of(out, options, release, systems | {d.system.name for d in downloads})
+    if ledger:
+        migration.migrate(record, rules, ledger)
+
+    arrivals = Arrivals(record.attempts(), record.storage, rules.release.settings.limits)
+    for download in downloads:
+        arrivals.add(download)
+    if not arrivals.attempts:
+        raise UserError(f"{out} has no submissions yet. Name a download after the release.")
+    if rules.roster and any(person.submitted for person in rules.roster.people):
+        arrivals.date_by_worksheet(members_of(arrivals.attempts, rules.roster))
+    return Classroom(record, rules, arrivals.attempts), downloads, arrivals.delivered
 
 
-def _remember(request: Request, ledger: Ledger) -> None:
-    """Leaving an option off a re-run must not quietly lift a penalty or an extension."""
-    earlier, ledger.options = {} if request.forget else ledger.options, {}
-    for name in ("roster", "column", "extensions", "config"):
-        value = getattr(request, name)
-        if value is None and name in earlier:
-            value = earlier[name] if name == "column" else request.out.resolve() / earlier[name]
-            if isinstance(value, Path) and not (value := value.resolve()).is_file():
-                raise UserError(f"The last run used --{name} {value}. Pass it again, or --forget.")
-            click.echo(f"Using --{name} {value}, as the last run did.")
-            setattr(request, name, value)
-        if isinstance(value, Path):  # relative, so that the course's folder can move
-            value = os.path.relpath(value.resolve(), request.out.resolve())
-        ledger.options |= {name: value} if value else {}
+def _options(request: Request, earlier: Options) -> Options:
+    """Leaving an option off a later run must not quietly lift a penalty or an extension."""
+    out = request.out
+    if request.forget:
+        earlier = Options(lab=earlier.lab, questions=earlier.questions)
+    elif earlier.lost:
+        raise UserError(
+            f"The options of {out} could not be recovered. Pass again each that applied, of "
+            "--roster, --column, --extensions, --groups, --config and --lms, and add --forget."
+        )
+    options = replace(
+        earlier, column=request.column or earlier.column, lms=request.lms or earlier.lms
+    )
+    for name in INPUTS:
+        path, before = getattr(request, name), getattr(earlier, name)
+        if path is None and before is not None:
+            path = place(out, before)
+            copy = "" if path.is_file() else "the record's copy of "
+            say(f"Using {copy}--{name} {path}, as the last run did.")
+        if path is not None and (getattr(request, name) or path.is_file()):
+            options = replace(options, **{name: read_input(out, path, before)})
+    return options
 
 
-def _grade(room: Classroom, request: Request) -> int:
-    given = request.submissions
-    sample = given if given.is_file() else next((p for p in given.rglob("*") if p.is_file()), given)
-    private = [request.release, request.release / "autograder.zip", sample]
-    job = Job(room.release, request.unconfined, private)
-    students = [student for student in room.students if student.submission]
-    lanes: Lanes = partial(local_lanes, job, min(request.jobs or cores(), len(students)))
-    if request.scheduler:
-        lanes = partial(cluster_lanes, job, request.scheduler)
-    store = Store(request.out / STATE / "results", room.release)
-    console, fresh = Console(stderr=True), 0
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    task = bar.add_task("Grading", total=len(students))
-    try:
-        for graded_now in grade_all(students, store, room.release.settings.limits, lanes):
-            if console.is_terminal:
-                bar.start()  # only now, as its thread must not exist when the lanes fork
-            bar.advance(task)
-            fresh += graded_now
-    finally:
-        if console.is_terminal:
-            bar.stop()
-    return fresh
+def _downloads(request: Request, rules: Rules, recorded: set[str]) -> list[Download]:
+    people = rules.roster.people if rules.roster else []
+    ids, downloads = recorded | {id_ for person in people for id_ in person.ids}, []
+    inputs = [place(request.out, given) for n in INPUTS if (given := getattr(rules.options, n))]
+    for path in request.submissions:
+        expected = Expected(
+            lab=rules.release.name,
+            ids=ids,
+            system=system_named(rules.options.lms) if rules.options.lms else None,
+            insist=bool(request.lms),
+            skip=[request.out, request.release, *inputs],
+        )
+        download = read_download(path, expected)
+        students = {hand_in.student for hand_in in download.hand_ins}
+        name = download.system.name
+        kind = "plain list of submissions" if download.system is PLAIN else f"{name} download"
+        few = f" ({', '.join(sorted(students))})" if len(students) <= 3 else ""
+        say(f"Recognised a {kind}: {len(students)} student(s){few}.")
+        ids = ids | students
+        downloads.append(download)
+    return downloads
+
+
+def _require_apart(request: Request) -> None:
+    out = request.out.resolve()
+    for path in (path.resolve() for path in request.submissions):
+        if path == out or any(path.is_relative_to(out / folder) for folder in FOLDERS):
+            raise UserError("--out would write among the submissions. Choose a folder of its own.")
+
+
+def _samples(request: Request) -> Iterator[Path]:
+    """A file of each download, to prove that a notebook cannot read its classmates'."""
+    for given in request.submissions:
+        yield (
+            given if given.is_file() else next((p for p in given.rglob("*") if p.is_file()), given)
+        )
 
 
 @contextmanager
-def _locked(out: Path) -> Iterator[None]:
-    (out / STATE).mkdir(parents=True, exist_ok=True)
-    with open(out / STATE / "lock", "w") as lock:
+def _opened(out: Path) -> Iterator[Record]:
+    """A first run that is refused before it has graded anything leaves nothing behind."""
+    made = [folder for folder in (out / STATE, out) if not folder.exists()]
+    with running(out), Record.open_or_start(out) as record:
         try:
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise UserError(f"Another svmlab is writing to {out}. Wait for it.") from None
-        for folder in (".", "results", "feedback", STATE, f"{STATE}/results"):
-            for leftover in (out / folder).glob(".*.partial"):  # from a run that was killed
-                leftover.unlink()
-        yield
-
-
-def _summarise(room: Classroom, out: Path, fresh: int, seconds: float) -> None:
-    students = room.students
-    counts = Counter(student.status.partition(":")[0] for student in students)
-    totals = [s.total for s in students if s.total is not None]
-    lines = [f"{', '.join(f'{n} {status}' for status, n in counts.most_common())}."]
-    lines[0] += f" Ran {fresh} notebook(s) in {seconds:.1f} s."
-    if totals:
-        lines.append(f"Mean {sum(totals) / len(totals):.1f} of {room.release.possible:g}.")
-    attention = [f"  {s.id}: {line}" for s in students for line in s.attention]
-    missing = [f"  {s.id} {s.name}".rstrip() for s in students if s.status == MISSING]
-    strays = [f"  {name}" for name in room.download.strays]
-    for title, items in (
-        ("Needs your attention:", attention),
-        ("Nothing handed in:", missing),
-        ("Files that match nobody:", strays),
-    ):
-        more = [f"  and {len(items) - MOST_LISTED} more, in the report"] * (
-            len(items) > MOST_LISTED
-        )
-        lines += [title, *items[:MOST_LISTED], *more] if items else []
-    if awaiting := sum(len(student.awaiting) for student in students):
-        lines.append(
-            f"{awaiting} answer(s) await marking: read written.html, and fill in marks.csv."
-        )
-    lines += [*room.notices, f"Open {out / 'report.html'}"]
-    click.echo("\n".join(map(printable, lines)))
-
-
-def printable(text: str) -> str:
-    """Students choose file names and messages, which must not steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else "�" for c in text)
+            yield record
+        except UserError:
+            if made and not record.options().lab and not (out / STATE / "cache").exists():
+                shutil.rmtree(made[-1])
+            raise

@@ -1,131 +1,190 @@
-"""The class: everyone who submitted or should have, with the TA's files read and checked."""
+"""The class as the record has it: everyone who submitted or should have, and their grades."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 
 from ..errors import UserError, unknown
-from ..intake.download import PLAIN, Download
-from ..stored import Release
-from .deadlines import Deadlines, moment
-from .directory import Directory
-from .gradebook import Gradebook
-from .ledger import Ledger, Record
-from .roster import Roster
-from .sheet import TOTAL, read_sheet
+from ..formats.releases import open_release
+from ..lms.canvas import Canvas
+from ..lms.directory import Directory
+from ..model.grade import TOTAL, ManualMark, final_grade
+from ..model.result import Fault, Result
+from .attempts import Attempt, counting, latest
+from .deadlines import Deadlines
+from .groups import read_groups
+from .members import Member, members_of
+from .policies import Policies
+from .record import Record
+from .rules import Rules, place
 from .student import Student, file_names
 
+Marks = Mapping[str, Sequence[ManualMark]]  # by student
 
-@dataclass
+
 class Classroom:
-    release: Release
-    download: Download
-    ledger: Ledger
-    deadlines: Deadlines
-    students: list[Student]
-    gradebook: Gradebook | None = None
-    notices: list[str] = field(default_factory=list)
-    _directory: Directory[str] = field(default_factory=Directory)
+    """Made from what the record holds, or from what a run is about to put there."""
+
+    def __init__(self, record: Record, rules: Rules, attempts: Sequence[Attempt]) -> None:
+        self.record, self.rules, self.attempts = record, rules, list(attempts)
+        self.release, self.options = rules.release, rules.options
+        self.members = {member.id: member for member in members_of(attempts, rules.roster)}
+        self.files = file_names(self.members, record.files())
+        self.deadlines = self._deadlines()
+        self._own = dict(self.members)
+        groups = self._groups()
+        for group in groups:
+            pooled = {a.id: a for id_ in group for a in self.members[id_].attempts}
+            for id_ in group:
+                self.members[id_] = replace(self.members[id_], attempts=tuple(pooled.values()))
+        zone = self.deadlines.local
+        self.counting = {id_: counting(m.attempts, zone) for id_, m in self.members.items()}
+        self._group_of = {id_: group for group in (*groups, *self._teams()) for id_ in group}
+        has_times = any(attempt.time or attempt.late is not None for attempt in attempts)
+        self._policies = Policies(self.release, self.deadlines, has_times)
 
     @classmethod
-    def gather(
-        cls, release: Release, download: Download, ledger: Ledger, roster: Roster | None
-    ) -> "Classroom":
-        students = [Student(s.student, s.name, s) for s in download.submissions]
-        room = cls(release, download, ledger, Deadlines.of(release.settings), students)
-        late = room.deadlines.policy.percent_per_day
-        if late and not room.deadlines.due and download.system != "Canvas":
-            raise UserError(
-                "A late penalty needs a due date. Set `due` and `timezone` in --config."
-            )
-        if roster:
-            room._enrol(roster)
-        earlier = {id_: record.file for id_, record in ledger.students.items()}
-        files = file_names([student.id for student in students], earlier)
-        for student in students:
-            student.file = files[student.id]
-            ledger.students.setdefault(student.id, Record(student.file))
-            ids = [*(student.person.ids if student.person else ())]
-            ids += student.submission.aliases if student.submission else ()
-            room._directory.add(student.id, student.id, ids, student.name)
-        return room
+    def load(cls, record: Record) -> "Classroom":
+        with record.transaction():
+            options, attempts = record.options(), record.attempts()
+        release = open_release(record.storage.release(options.release))
+        systems = {attempt.system for attempt in attempts}
+        return cls(record, Rules.of(record.out, options, release, systems), attempts)
+
+    def is_current(self) -> bool:
+        """False once another command has changed the options or the attempts."""
+        return self.record.options() == self.options and self.record.attempts() == self.attempts
+
+    @cached_property
+    def maxima(self) -> dict[str, float]:
+        """Of each question, and of the total."""
+        return self.release.points | {TOTAL: self.release.possible}
+
+    @property
+    def dropped(self) -> list[str]:
+        """The questions that students were set, and that no longer count."""
+        known = dict.fromkeys([*self.options.questions, *self.release.dropped])
+        return [name for name in known if name not in self.maxima]
 
     def who(self, typed: str, name: str = "") -> str:
         """The student whom a TA means by an id, a login, an email or a name."""
-        found = self._directory.find([typed], typed)
+        if typed in self.members and name in ("", self.members[typed].name):
+            return typed
+        found = self._directory.find([typed], typed) or self._formerly.find([typed])
         if len(found) > 1:
             raise ValueError(f"{typed!r} could be {' or '.join(found)}. Use one of those ids.")
-        if not found and typed not in self.ledger.students:  # from an earlier download
-            problem = unknown("student", typed, (student.id for student in self.students))
+        if not found:
+            problem = unknown("student", typed, self.members)
             raise ValueError(f"{problem} For someone who has not submitted, pass --roster.")
         named = self._directory.find(name=name)
-        if found and named and found[0] not in named:
+        if named and found[0] in self.members and found[0] not in named:
             raise ValueError(f"{typed} is not the id of {name}, who is {' or '.join(named)}.")
-        return found[0] if found else typed
+        return found[0]
 
-    def read_marks(self, path: Path) -> None:
-        release = self.release
-        points = release.points | {TOTAL: release.possible}
-        written = [w.name for w in release.written]
-        dropped = [*self.ledger.questions, *release.settings.drop]
-        by_id = {student.id: student for student in self.students}
-        for student in self.students:
-            student.entries = {}
-        for (id_, name), entry in read_sheet(path, points, written, dropped, self.who).items():
-            if id_ in by_id:
-                by_id[id_].entries[name] = entry
+    def students(self) -> list[Student]:
+        marks = self.record.marks()
+        return [self._student(member, marks) for member in self.members.values()]
 
-    def settle(self) -> None:
-        timeless = 0
-        for student in self.students:
-            student.settle(self.release, self.ledger.students[student.id])
-            if submission := student.submission:
-                time = submission.time or self._worksheet_time(student)
-                timeless += not time
-                student.days_late, doubt = self.deadlines.days_late(
-                    student.id, time, submission.late
-                )
-                if not (TOTAL in student.entries and student.entries[TOTAL].mark is not None):
-                    student.penalty = self.deadlines.penalty(student.raw or 0, student.days_late)
-                student.attention += [doubt] * bool(doubt)
-        if timeless and (self.deadlines.due or self.deadlines.policy.percent_per_day):
-            has_flag = self.download.system == "Canvas"
-            outcome = (
-                "its late flag counts as one day" if has_flag else "none of them counts as late"
-            )
-            self.notices.append(
-                f"The download has no time for {timeless} submission(s), so {outcome}."
-            )
+    def student(self, id_: str) -> Student:
+        group = [self.members[member] for member in self._group_of.get(id_, [id_])]
+        marks = self.record.marks([alias for member in group for alias in member.ids])
+        return self._student(self.members[id_], marks)
 
-    def _enrol(self, roster: Roster) -> None:
-        system = self.download.system
-        if PLAIN not in (system, roster.system) and system not in (roster.system, "Gradescope"):
-            raise UserError(
-                f"The download is from {system}, but the roster is from {roster.system}."
-            )
-        if system == "Brightspace" and not any(person.name for person in roster.people):
-            raise UserError(
-                "A Brightspace download names students only by name. Export the gradebook with "
-                "First Name and Last Name."
-            )
-        matched, unmatched = roster.match(self.download)
-        for student in self.students:
-            if person := matched.get(student.id):
-                student.person, student.name = person, person.name or student.name
-            else:
-                student.attention.append(f"this submission {unmatched[student.id]} on the roster")
-        taken, ids = set(matched.values()), {student.id for student in self.students}
-        for person in (person for person in roster.people if person not in taken):
-            id_ = f"{person.id} (roster)" if person.id in ids else person.id
-            self.students.append(Student(id_, person.name, None, person))
-
-    def _worksheet_time(self, student: Student) -> datetime | None:
-        """Moodle's download has no time, but its worksheet does, if it is in English."""
-        if not (student.person and self.gradebook and self.deadlines.due):
+    def result(self, id_: str) -> Result | None:
+        if (attempt := self.counting[id_]) is None:
             return None
-        column = self.gradebook.roster.table.column("Last modified (submission)")
-        try:
-            zone = self.deadlines.zone or self.deadlines.due.tzinfo
-            return moment(student.person.row[column], zone).replace(second=0)
-        except ValueError:
-            return None
+        found = self.record.storage.result(attempt, self.options.basis)
+        return found or Fault("its result is no longer stored: run `svmlab grade` again")
+
+    def marks_of(self, id_: str, marks: Marks) -> list[ManualMark]:
+        ids = self.members[id_].ids if id_ in self.members else [id_]
+        return sorted((m for alias in ids for m in marks.get(alias, ())), key=lambda m: m.id)
+
+    def _student(self, member: Member, marks: Marks) -> Student:
+        attempt, own = self.counting[member.id], self.marks_of(member.id, marks)
+        partners = tuple(id_ for id_ in self._group_of.get(member.id, ()) if id_ != member.id)
+        policy = self._policies.policy(member, attempt)
+        grade = final_grade(self.result(member.id), self._shared(own, partners, marks), policy)
+        attention = list(grade.attention)
+        if member.mismatch:
+            attention.append(f"this submission {member.mismatch} on the roster")
+        # The LMS's latest, even if a partner's file or an emailed one is the one that counts.
+        in_lms = latest(
+            [a for a in self._own[member.id].attempts if a.feedback_as], self.deadlines.local
+        )
+        return Student(
+            id=member.id,
+            name=member.name,
+            file=self.files[member.id],
+            person=member.person,
+            attempts=member.attempts,
+            attempt=attempt,
+            feedback_as=in_lms.feedback_as if in_lms else "",
+            partners=partners,
+            marks=tuple(own),
+            grade=grade,
+            attention=tuple(attention),
+            read_result=partial(self.result, member.id),
+        )
+
+    def _shared(
+        self, own: list[ManualMark], partners: Sequence[str], marks: Marks
+    ) -> list[ManualMark]:
+        """A partner's mark serves where the student has none. A total is one student's alone."""
+        last = {mark.question: mark for mark in own}
+        marked = {TOTAL, *(name for name, mark in last.items() if mark.points is not None)}
+        theirs = [m for id_ in partners for m in self.marks_of(id_, marks)]
+        theirs = sorted((m for m in theirs if m.question not in marked), key=lambda m: m.id)
+        return own + theirs
+
+    def _deadlines(self) -> Deadlines:
+        deadlines = Deadlines.of(self.release.settings)
+        has_flags = any(attempt.system == Canvas.name for attempt in self.attempts)
+        if deadlines.charges and not deadlines.due and not has_flags:
+            raise UserError(
+                "A late penalty needs a due date. Set `due` and `timezone` in --config."
+            )
+        if given := self.options.extensions:
+            deadlines.read_extensions(place(self.rules.out, given), given.content, self.who)
+        for member in self.members.values():
+            if member.person and member.person.extension:
+                deadlines.extend(member.id, member.person.extension)
+        return deadlines
+
+    def _groups(self) -> list[list[str]]:
+        """As the TA or the roster states them."""
+        names = {m.id: m.person.group for m in self.members.values() if m.person and m.person.group}
+        if given := self.options.groups:
+            names = read_groups(place(self.rules.out, given), given.content, self.who)
+        return _together({id_: names[id_] for id_ in self.members if id_ in names})
+
+    def _teams(self) -> list[list[str]]:
+        """As the download states them."""
+        return _together({id_: a.team for id_, a in self.counting.items() if a and a.team})
+
+    @cached_property
+    def _directory(self) -> Directory[str]:
+        directory = Directory[str]()
+        for member in self.members.values():
+            ids = [*member.ids, *(member.person.ids if member.person else ())]
+            ids += [
+                alias for a in member.attempts if a.student in member.ids for alias in a.aliases
+            ]
+            directory.add(member.id, member.id, ids, member.name)
+        return directory
+
+    @cached_property
+    def _formerly(self) -> Directory[str]:
+        """Those who are on the record, but no longer in the class."""
+        directory = Directory[str]()
+        for id_ in self.files.keys() - self.members.keys():
+            directory.add(id_, id_)
+        return directory
+
+
+def _together(names: dict[str, str]) -> list[list[str]]:
+    groups = defaultdict(list)
+    for id_, name in names.items():
+        groups[name].append(id_)
+    return [group for group in groups.values() if len(group) > 1]

@@ -13,7 +13,8 @@ from dateutil.parser import parse
 
 from ..errors import UserError, unknown
 from ..settings import Late, Settings
-from .tables import number, read_table
+from ..tables import number, read_table
+from .attempts import zoned
 
 WHO = ("student", "id", "username", "email", "name")
 WHEN = ("due", "duedate", "newdue", "newduedate", "until", "deadline")
@@ -40,10 +41,33 @@ class Deadlines:
         except ValueError as error:
             raise UserError(f"due: {error}") from None
 
-    def read_extensions(self, path: Path, who: Callable[[str], str]) -> None:
+    @property
+    def local(self) -> tzinfo | None:
+        """The zone of a time that states none."""
+        return self.zone or (self.due.tzinfo if self.due else None)
+
+    @property
+    def charges(self) -> bool:
+        """Whether lateness changes a grade here."""
+        return bool(self.policy.percent_per_day) and not self.policy.by_lms
+
+    @property
+    def last(self) -> datetime | None:
+        """When the last known deadline ends."""
+        known = [due for due in (self.due, *map(self.due_for, self.extensions)) if due]
+        return max(known) + timedelta(minutes=self.policy.grace_minutes) if known else None
+
+    def due_for(self, student: str) -> datetime | None:
+        due = self.extensions.get(student, self.due)
+        if isinstance(due, timedelta):
+            return self.due + due if self.due else None
+        return due
+
+    def read_extensions(self, path: Path, data: bytes, who: Callable[[str], str]) -> None:
         """`who` turns what was typed into a student, or raises ValueError."""
         table = read_table(
             path,
+            data,
             lambda keys, _: bool({*WHO} & {*keys} and {*WHEN, *HOW_LONG} & {*keys}),
             "the columns student, and due or days",
         )
@@ -56,36 +80,35 @@ class Deadlines:
             except ValueError as error:
                 raise table.error(row, str(error)) from None
 
-    def days_late(self, student: str, time: datetime | None, flag: bool | None) -> tuple[int, str]:
-        """Days begun since the student's deadline, and any doubt that a TA should know of."""
-        due = self.extensions.get(student, self.due)
-        if isinstance(due, timedelta):
-            due = self.due + due if self.due else None
-        if time and due:
-            zoned = time if time.tzinfo else time.replace(tzinfo=self.zone or due.tzinfo)
-            over = (zoned.astimezone(UTC) - due.astimezone(UTC)).total_seconds()
-            return (math.ceil(over / 86400) if over > 60 * self.policy.grace_minutes else 0), ""
-        if flag and student in self.extensions:
-            return 0, "flagged late, with an extension and no time to check it by: no penalty given"
-        return int(bool(flag)), ""
+    def extend(self, student: str, until: datetime) -> None:
+        """As the LMS says. Of two extensions, the later holds."""
+        due, until = self.due_for(student), zoned(until, self.local)
+        if due is None or until > due:
+            self.extensions[student] = until.astimezone(self.local or UTC)
 
-    def penalty(self, raw: float, days: int) -> float:
-        return round(
-            raw * min(days * self.policy.percent_per_day, self.policy.most_percent) / 100, 2
-        )
+    def days_late(self, student: str, time: datetime) -> int | None:
+        """Days begun since the student's deadline, if they have one."""
+        if (due := self.due_for(student)) is None:
+            return None
+        over = (zoned(time, self.local) - zoned(due, None)).total_seconds()
+        return math.ceil(over / 86400) if over > 60 * self.policy.grace_minutes else 0
 
     def _extension(self, due: str, days: str) -> datetime | timedelta:
         if bool(due) == bool(days):
             raise ValueError("give either a new due date or a number of days.")
         if due:
-            until = moment(due, self.zone or (self.due.tzinfo if self.due else None))
+            until = moment(due, self.local)
             if self.due and until < self.due:
                 raise ValueError(f"{due!r} is before the due date, so it is no extension.")
             return until
-        count = number(re.sub(r"\s*days?$", "", days, flags=re.IGNORECASE))
+        count = day_count(days)
         if count is None or not 0 <= count <= 366:
             raise ValueError(f"{days!r} is not a number of days from 0 to 366.")
         return timedelta(days=count)
+
+
+def day_count(text: str) -> float | None:
+    return number(re.sub(r"\s*days?$", "", text, flags=re.IGNORECASE))
 
 
 def moment(text: str, zone: tzinfo | None) -> datetime:

@@ -1,82 +1,101 @@
-"""marks.csv, the TA's sheet. A run adds rows to its end, and never changes what is there."""
+"""marks.csv as a file: its rows, and the `ref` that ties each to what it was written for."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import unknown
-from ..files import write
-from .tables import Table, key, number, read_table, to_csv
+from ..model.grade import ManualMark
+from ..model.result import digest
+from ..tables import Row, Table, key, number, read_limited, read_table
 
-HEADER = ["student", "name", "question", "mark", "out of", "comment", "reason"]
-TOTAL = "total"
+SHEET = "marks.csv"
+NOTE, REF = "to check", "ref"
+HEADER = ["student", "name", "question", "mark", "out of", "comment", "reason", NOTE, REF]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A row of the sheet."""
+
+    row: Row
+    student: str
+    question: str
+    points: float | None
+    out_of: float | None
+    comment: str
+    reason: str
+    marker: str
+    note: str | None  # None if the sheet has no such column
+    ref: str
+
+    @property
+    def is_blank(self) -> bool:
+        return self.points is None and not self.comment
 
 
 @dataclass(frozen=True)
-class Entry:
-    mark: float | None
-    comment: str
-    reason: str
+class Sheet:
+    data: bytes
+    table: Table
+    entries: list[Entry]
 
 
-def read_sheet(
-    path: Path,
-    points: Mapping[str, float],
-    written: Collection[str],
-    dropped: Collection[str],
-    who: Callable[[str, str], str],
-) -> dict[tuple[str, str], Entry]:
-    """The filled-in rows, by student and question. `who` names a student or raises ValueError."""
-    if not path.exists():
-        return {}
-    table = _table(path)
-    student, full_name, question, mark, comment, reason = map(
-        table.column, ("student", "name", "question", "mark", "comment", "reason")
-    )
-    questions = {key(name): name for name in (*dropped, *points)}
-    entries: dict[tuple[str, str], Entry] = {}
+@dataclass(frozen=True)
+class Base:
+    """What a row showed when svmlab wrote it. Only a difference from this is the TA's doing."""
+
+    answer: str
+    mark: ManualMark | None
+    is_noted: bool
+
+    def ref(self, student: str, question: str) -> str:
+        """It starts with a letter, so that no spreadsheet takes it for a number."""
+        mark = f"{self.mark.id} {self.mark.points} {self.mark.comment}" if self.mark else ""
+        return f"r{self.answer}-{digest(f'{student} {question} {mark} {self.is_noted}')[:6]}"
+
+    @classmethod
+    def of(cls, entry: Entry, ids: Sequence[str], marks: Sequence[ManualMark]) -> "Base | None":
+        """None for a row that the TA added, or copied from another row or folder."""
+        answer, ref = entry.ref[1:].rpartition("-")[0].lower(), entry.ref.lower()
+        marked = (*reversed(marks), None) if ref else ()
+        bases = (cls(answer, mark, is_noted) for mark in marked for is_noted in (False, True))
+        return next((b for b in bases if any(b.ref(i, entry.question) == ref for i in ids)), None)
+
+
+def read_sheet(path: Path, questions: Collection[str], who: Callable[[str, str], str]) -> Sheet:
+    """`who` names a student, given what was typed and their name, or raises ValueError."""
+    data, needed = read_limited(path), {"student", "question", "mark"}
+    table = read_table(path, data, lambda keys, _: needed <= {*keys}, "student, question and mark")
+    columns = {name: table.column(name) for name in (*HEADER, "marker")}
+    names = {key(name): name for name in questions} | {name: name for name in questions}
+    entries: list[Entry] = []
+    filled: dict[tuple[str, str], tuple[object, ...]] = {}
     for row in table.rows:
-        if not (row[mark] or row[comment]):
-            continue
-        name = questions.get(key(row[question]))
+        cells = {name: row[column] for name, column in columns.items()}
         try:
-            if name is None:
-                raise ValueError(unknown("question", row[question], points))
-            if name in points:
-                entry = Entry(_mark(row[mark], points[name]), row[comment], row[reason])
-                if row[mark] and name not in written and not entry.reason:
-                    raise ValueError(f"overriding {name} needs a reason.")
-                if entries.setdefault((who(row[student], row[full_name]), name), entry) != entry:
-                    raise ValueError(f"{row[student]} already has a different row for {name}.")
+            question = names.get(cells["question"]) or names.get(key(cells["question"]))
+            if question is None:
+                raise ValueError(unknown("question", cells["question"], questions))
+            if cells["mark"] and number(cells["mark"]) is None:
+                raise ValueError(f"the mark {cells['mark']!r} is not a number.")
+            entry = Entry(
+                row=row,
+                student=who(cells["student"], cells["name"]),
+                question=question,
+                points=number(cells["mark"]),
+                out_of=number(cells["out of"]),
+                comment=cells["comment"],
+                reason=cells["reason"],
+                marker=cells["marker"] or path.name,
+                note=None if columns[NOTE] is None else cells[NOTE],
+                ref=cells[REF],
+            )
+            said = entry.points, entry.comment, entry.reason
+            if not entry.is_blank and filled.setdefault((entry.student, question), said) != said:
+                raise ValueError(f"{cells['student']} already has a different row for {question}.")
+            entries.append(entry)
         except ValueError as error:
-            raise table.error(row, str(error)) from None
-    return entries
-
-
-def add_rows(path: Path, rows: list[dict[str, object]]) -> None:
-    """In the sheet's own order of columns, and with its separator."""
-    if not path.exists():
-        write(path, "\ufeff" + to_csv([HEADER, *([row.get(h) for h in HEADER] for row in rows)]))
-        return
-    table = _table(path)
-    student, question = table.column("student"), table.column("question")
-    present = {(row[student], row[question]) for row in table.rows}
-    if rows := [row for row in rows if (row["student"], row["question"]) not in present]:
-        names = {key(name): name for name in HEADER}
-        cells = ([row.get(names.get(key(h), "")) for h in table.header] for row in rows)
-        ending = "" if table.text.endswith(("\n", "\r")) else "\r\n"
-        # Spreadsheets need the mark to read UTF-8, unless that is how the TA saved it.
-        mark = "" if path.read_bytes() == table.text.encode() else "\ufeff"
-        write(path, mark + table.text + ending + to_csv(cells, table.delimiter))
-
-
-def _table(path: Path) -> Table:
-    needed = {"student", "question", "mark"}
-    return read_table(path, lambda keys, _: needed <= {*keys}, "student, question and mark")
-
-
-def _mark(text: str, most: float) -> float | None:
-    value = number(text)
-    if text and (value is None or not 0 <= value <= most):
-        raise ValueError(f"the mark {text!r} is not a number from 0 to {most:g}.")
-    return value
+            if cells["mark"] or cells["comment"]:
+                raise table.error(row, str(error)) from None
+    return Sheet(data, table, entries)

@@ -2,56 +2,88 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import replace as replace_fields
 
 from ..errors import UserError
 from ..files import write
-from ..grading.result import FAULT, GRADED, Result
+from ..formats.releases import open_release
+from ..model.doubts import OtherRelease, RuledOut
+from ..model.result import Fault, Graded, MarkedAnswer, Result
 from ..reports.results_json import answer_entry, document, entry
-from ..stored import open_release
 from .single import grade_one
 
 WORKER_MB = 350  # of the container's 768, leaving room for the server and the judge
 SECONDS = 220  # of CPU. Half a CPU for ten minutes gives 300 in all.
+PROVISIONAL = "Provisional score"
 
 
 def main(root: Path) -> None:
     release = open_release(root / "source")
     limits = release.settings.limits
-    limits = replace(
+    limits = replace_fields(
         limits,
         memory_mb=min(limits.memory_mb, WORKER_MB),
         submission_seconds=min(limits.submission_seconds, SECONDS),
     )
-    release.settings = replace(release.settings, limits=limits)
+    release = replace(release, settings=replace_fields(release.settings, limits=limits))
     private = [root / "source" / "release.json", root / "submission_metadata.json"]
     try:
         result = grade_one(release, root / "submission", private)
     except UserError as error:
-        result = Result(FAULT, str(error))
-    print(result.details, file=sys.stderr)
+        result = Fault(str(error))
+    if isinstance(result, Fault):
+        print(result.traceback, file=sys.stderr)
     write(root / "results" / "results.json", json.dumps(results(result), allow_nan=False))
 
 
 def results(result: Result) -> dict[str, Any]:
-    """Nothing visible depends on what happened after the first hidden input was sent."""
-    public, marks = [], []
-    for name, answer in result.answers.items():
-        output = (
-            answer.public_feedback or "Passes the public checks. Marks follow after the deadline."
+    """Gradescope has no unscored state, so a score that is not a mark has to say so."""
+    if not isinstance(result, Graded):
+        text = (
+            f"{PROVISIONAL}: this 0 is not a mark. {result.status.capitalize()}: {result.reason}. "
+            "Hand in again if you can put that right, or else tell your instructor."
         )
-        status = "passed" if answer.public_passed else "failed"
-        public.append(
-            entry(f"{name} (public)", 0, 0, output) | {"status": status, "visibility": "visible"}
-        )
-        marks.append(answer_entry(answer, None if answer.unsettled else answer.mark.score))
-    found = document(result, public + marks, None)
-    if result.status != GRADED:
-        found["output"] += " This is not a mark."
+        return document(result, [_notice(PROVISIONAL, text, passed=False)], 0) | {"output": text}
+
+    answers = result.answers.values()
+    held = [answer for answer in answers if answer.doubt]
+    tests = [_public(answer) for answer in answers]
+    tests += [answer_entry(a, None if a.doubt else a.mark.score) for a in answers]
+    if held:
+        notice = _notice(PROVISIONAL, _provisional(held), passed=False)
+        tests.insert(0, notice | {"visibility": "after_published"})
+    found = document(result, tests, round(sum(a.mark.score for a in answers if not a.doubt), 6))
+    if evident := [answer for answer in held if _is_evident(answer)]:
+        found["output"] = f"{_provisional(evident)}\n\n{found['output']}".strip()
     return found
+
+
+def _is_evident(answer: MarkedAnswer) -> bool:
+    """Any other doubt came of a hidden case, so to show it before publishing would leak."""
+    return not answer.public.passed or isinstance(answer.doubt, OtherRelease | RuledOut)
+
+
+def _provisional(held: list[MarkedAnswer]) -> str:
+    reasons = [f"{a.mark.name}, because {a.doubt.reason}." for a in held if a.doubt]
+    return "\n".join([f"{PROVISIONAL}: it leaves out what a TA has yet to mark.", *reasons])
+
+
+def _public(answer: MarkedAnswer) -> dict[str, Any]:
+    """Made before the worker saw any hidden input."""
+    public = answer.public
+    passes = "Passes the public checks. Marks follow after the deadline."
+    return _notice(
+        f"{public.name} (public)", passes if public.passed else public.feedback, public.passed
+    )
+
+
+def _notice(name: str, output: str, passed: bool) -> dict[str, Any]:
+    status = "passed" if passed else "failed"
+    return entry(name, 0, 0, output) | {"status": status, "visibility": "visible"}
 
 
 if __name__ == "__main__":

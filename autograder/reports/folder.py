@@ -1,158 +1,127 @@
-"""Write the results folder. All of it but marks.csv can be made again from the submissions."""
+"""Write the results folder's views of the record."""
 
 import json
-import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from ..course.classroom import Classroom
-from ..course.sheet import TOTAL, add_rows
+from ..course.history import moves
+from ..course.locks import publishing
+from ..course.own_files import OwnFiles, checksum, pages_of
+from ..course.record import Record, now
+from ..course.settling import Settled, settle
+from ..course.sheet import SHEET
 from ..course.student import Student
-from ..course.tables import to_csv
 from ..files import write, zipped
-from ..grading.result import MISSING, REVIEW
-from ..stored import Release
-from ..templating import render
-from . import changes, results_json
-from .statistics import difficulties, distribution, groups
-
-MOST_ON_A_PAGE = 1000  # written answers; a browser slows down beyond this
-
-
-def write_reports(room: Classroom, out: Path) -> None:
-    moved = changes.record_changes(room)
-    if moved:
-        write(out / "changes.csv", to_csv([changes.HEADER, *moved]))
-        people = len({row[0] for row in moved})
-        room.notices.append(f"The marks of {people} student(s) moved: see changes.csv.")
-    write(out / "grades.csv", _grades(room))
-    _write_gradebook(room, out)
-    _write_students(room, out)
-    _write_marking(room, out)
-    write(out / "report.html", _report(room))
-    room.ledger.save(out)
+from ..lms.systems import SYSTEMS
+from ..model.result import Fault, Status, files_digest
+from ..templating import TEMPLATES
+from . import pages, spreadsheets
+from .marks_sheet import marks_sheet
+from .notices import notices
+from .results_json import student_document
+from .shown import Shown
 
 
-def _grades(room: Classroom) -> str:
-    release = room.release
-    rows: list[list[object]] = [["student", "status", "total", "possible", *release.points]]
-    rows[0] += ["awaiting", "raw", "late", "penalty", "name"]
-    for s in room.students:
-        marks = [s.total, release.possible, *map(s.scores.get, release.points)]
-        penalty = None if s.raw is None else s.penalty
-        rows.append([s.id, s.status, *marks, len(s.awaiting), s.raw, s.days_late, penalty, s.name])
-    return to_csv(rows)
+@dataclass(frozen=True)
+class Summary:
+    students: list[Student]
+    notices: list[str]
 
 
-def _write_gradebook(room: Classroom, out: Path) -> None:
-    path, book = out / "gradebook.csv", room.gradebook
-    if not book:
-        path.unlink(missing_ok=True)  # an earlier one would hold stale marks
-        return
-    write(path, book.text(room.students))
-    included = len(book.entries(room.students))
-    waiting = sum(bool(s.raw is not None and s.awaiting) for s in room.students)
-    room.notices.append(
-        f"gradebook.csv has {included} of {len(book.roster.people)} students, as “{book.heading}”"
-        + f", scaled from {book.possible:g} to {book.maximum:g}" * (book.maximum != book.possible)
-        + "."
-        + f" {waiting} are held back until their answers are marked." * bool(waiting)
-    )
+def update(record: Record) -> Summary:
+    """Take in marks.csv, log what has moved, and rewrite the views. It runs no student's code."""
+    with publishing(record.out):
+        return write_views(settle(Classroom.load(record)))
 
 
-def _write_students(room: Classroom, out: Path) -> None:
-    present = {s.id: s for s in room.students if s.submission}
-    for student in present.values():
-        results = json.dumps(_results(room.release, student), allow_nan=False)
-        write(out / "results" / f"{student.file}.json", results)
-        page = render("feedback.html", release=room.release, student=student)
-        write(out / "feedback" / f"{student.file}.html", page)
-    for id_, record in room.ledger.students.items():
-        if id_ not in present:
-            (out / "results" / f"{record.file}.json").unlink(missing_ok=True)
-            (out / "feedback" / f"{record.file}.html").unlink(missing_ok=True)
-    pages = [
-        (s.submission.feedback_as, out / "feedback" / f"{s.file}.html")
-        for s in room.students
-        if s.submission and s.submission.feedback_as
-    ]
-    if pages:
-        write(out / "feedback.zip", zipped((name, path.read_bytes()) for name, path in pages))
-    else:
-        (out / "feedback.zip").unlink(missing_ok=True)
-
-
-def _results(release: Release, student: Student) -> dict[str, Any]:
-    result, tests = student.result, []
-    for name, score in student.scores.items():
-        entry = student.entries.get(name)
-        remark = f"From your TA: {entry.reason} {entry.comment}".strip() if entry else ""
-        if name in result.answers:
-            tests.append(results_json.answer_entry(result.answers[name], score, remark))
-        elif score is not None:
-            tests.append(results_json.entry(name, score, release.points[name], remark))
-    extra = {key: getattr(student, key) for key in ("status", "awaiting", "raw", "penalty")}
-    return results_json.document(result, tests, student.total) | {"extra_data": extra}
-
-
-def _write_marking(room: Classroom, out: Path) -> None:
-    release, sheet = room.release, out / "marks.csv"
-    rows: list[dict[str, object]] = []
-    for name, points in (release.points | {TOTAL: release.possible}).items():
-        for student in room.students:
-            offered = room.ledger.students[student.id].offered
-            if _needs_row(student, name) and not (name in offered and sheet.exists()):
-                offered += [name] * (name not in offered)
-                rows.append(
-                    {
-                        "student": student.id,
-                        "name": student.name,
-                        "question": name,
-                        "out of": points,
-                    }
-                )
-    add_rows(sheet, rows)
-    if release.written:
-        answers = {
-            w.name: sorted(
-                (
-                    s
-                    for s in room.students
-                    if (a := s.result.written.get(w.name)) and (a.text or a.lost)
-                ),
-                key=lambda s: w.name not in s.awaiting,
-            )
-            for w in release.written
+def write_views(settled: Settled, strays: Sequence[str] = (), with_refs: bool = False) -> Summary:
+    """Hold `publishing` from before `settled` was made. `strays` are files that match nobody."""
+    room, record = settled.room, settled.room.record
+    own, shown = OwnFiles(record), Shown.of(room, now())
+    said = [*notices(settled, shown), *_write_sheet(settled, with_refs)]
+    _write_pages(settled, shown, own)
+    moved = moves(record)
+    own.write(
+        {
+            "gradebook.csv": spreadsheets.gradebook(settled),
+            "grades.csv": spreadsheets.grades(settled),
+            "changes.csv": spreadsheets.changes(settled, moved) if moved else None,
+            "feedback.zip": _feedback_zip(settled, own),
+            "written.html": pages.written(settled) if room.release.written else None,
+            "report.html": pages.report(settled, said, strays),
+            "faults.log": _faults(settled.students),
         }
-        write(
-            out / "written.html",
-            render("written.html", release=release, answers=answers, most=MOST_ON_A_PAGE),
-        )
-
-
-def _needs_row(student: Student, name: str) -> bool:
-    if name in student.entries:
-        return False
-    if name == TOTAL:
-        return student.result.status == REVIEW
-    return name in student.scores and student.scores[name] is None
-
-
-def _report(room: Classroom) -> str:
-    release, students = room.release, room.students
-    totals = [s.total for s in students if s.total is not None]
-    mistakes, unnamed = groups(students)
-    return render(
-        "report.html",
-        room=room,
-        release=release,
-        flagged=[s for s in students if s.attention],
-        missing=[s for s in students if s.status == MISSING],
-        awaiting=sum(len(s.awaiting) for s in students),
-        totals=totals,
-        median=statistics.median(totals or [0]),
-        counts=distribution(totals, release.possible),
-        difficulties=difficulties(release, students),
-        mistakes=mistakes,
-        unnamed=unnamed,
     )
+    record.back_up()
+    return Summary(settled.students, said)
+
+
+def page_key(settled: Settled, student: Student, shown: Shown) -> str:
+    """A digest of all that a student's two files are made from."""
+    room = settled.room
+    common = _design(), room.options.basis, room.release.digest, shown
+    own = student.name, student.attempt, student.partners, student.grade
+    return checksum(msgspec.json.encode([common, own]))
+
+
+def _write_pages(settled: Settled, shown: Shown, own: OwnFiles) -> None:
+    """Only those that are out of date."""
+    keys: dict[str, str] = {}
+    outdated = []
+    for student in (student for student in settled.students if student.attempt):
+        key, names = page_key(settled, student, shown), pages_of(student.file)
+        keys |= dict.fromkeys(names, key)
+        if any(own.known.get(name) != key or name not in own.present for name in names):
+            outdated.append(student)
+    names_to_write = [name for student in outdated for name in pages_of(student.file)]
+    own.require_room(names_to_write)
+    own.note(dict.fromkeys(names_to_write, "begun"))
+    for student in outdated:
+        result = student.result
+        assert result is not None
+        json_name, html_name = pages_of(student.file)
+        document = student_document(student, result, shown)
+        write(own.path(json_name), json.dumps(document, allow_nan=False))
+        write(own.path(html_name), pages.feedback(settled.room.release, student, result, shown))
+    own.note({name: keys[name] for name in names_to_write})
+    own.remove(name for name in own.known if "/" in name and name not in keys)
+
+
+def _write_sheet(settled: Settled, with_refs: bool) -> list[str]:
+    path, content = settled.room.record.out / SHEET, marks_sheet(settled, with_refs=with_refs)
+    if (path.read_bytes() if path.exists() else None) != (settled.sheet and settled.sheet.data):
+        return [f"{SHEET} was saved just now, too late to be read. Grade again."]
+    try:
+        write(path, content)
+    except PermissionError:  # as Windows says of a file that a spreadsheet has open
+        return [f"{SHEET} cannot be updated. Close it, and grade again for its new rows."]
+    return []
+
+
+def _feedback_zip(settled: Settled, own: OwnFiles) -> bytes | None:
+    students = {s.feedback_as: s for s in reversed(settled.students) if s.feedback_as}
+
+    def file(name: str, student: Student) -> bytes:
+        system = next(SYSTEMS[a.system] for a in student.attempts if a.feedback_as == name)
+        return system.feedback_file(name, own.path(pages_of(student.file)[1]).read_bytes())
+
+    files = ((name, file(name, student)) for name, student in reversed(students.items()))
+    return zipped(files, quickly=True) if students else None
+
+
+def _faults(students: list[Student]) -> str | None:
+    failed = ((s, s.result) for s in students if s.grade.status is Status.FAULT)
+    lines = [f"{s.id}: {s.grade.summary}\n{r.traceback}" for s, r in failed if isinstance(r, Fault)]
+    return "\n".join(lines) or None
+
+
+@cache
+def _design() -> str:
+    """So that a new version of svmlab rewrites every page."""
+    paths = [*TEMPLATES.glob("*.html"), *Path(__file__).parent.glob("*.py")]
+    return files_digest({path.name: path.read_bytes() for path in paths})

@@ -2,7 +2,11 @@
 
 from typing import Any
 
-from ..grading.result import GRADED, Answer, Result
+from ..course.student import Student
+from ..kit.marks import Mark
+from ..model.grade import Score
+from ..model.result import Graded, MarkedAnswer, Result
+from .shown import Shown
 
 
 def entry(name: str, score: float | None, most: float, output: str, **extra: Any) -> dict[str, Any]:
@@ -14,18 +18,31 @@ def entry(name: str, score: float | None, most: float, output: str, **extra: Any
     return fields | {"visibility": "after_published", "extra_data": {"mistakes": [], **extra}}
 
 
-def answer_entry(answer: Answer, score: float | None, remark: str = "") -> dict[str, Any]:
-    mark = answer.mark
-    waiting = f"A TA will mark this, because {answer.unsettled}." * (score is None)
-    output = "\n".join(filter(None, [waiting, remark, mark.feedback])) or "Every case passed."
-    parts = {part.name: part.passed for part in mark.parts}
-    return entry(mark.name, score, mark.possible, output, mistakes=list(mark.hints), parts=parts)
+def answer_entry(
+    answer: MarkedAnswer, score: float | None, remark: str = "", shown: Mark | None = None
+) -> dict[str, Any]:
+    """`shown` has the feedback, if that is not to be all of it."""
+    mark, shown = answer.mark, shown or answer.mark
+    lines = [remark, shown.feedback]
+    if score is None:
+        why = answer.doubt.reason if answer.doubt else "its earlier mark no longer applies"
+        lines.insert(0, f"A TA will mark this, because {why}.")
+    return entry(
+        mark.name,
+        score,
+        mark.possible,
+        "\n".join(filter(None, lines)) or "Every case passed.",
+        mistakes=list(mark.hints),
+        parts={part.name: part.passed for part in mark.parts},
+        lines=list(shown.lines),
+    )
 
 
 def document(result: Result, tests: list[dict[str, Any]], score: float | None) -> dict[str, Any]:
-    output = "\n\n".join(result.notes)
-    if result.status != GRADED:
-        output = f"{result.status.capitalize()}: {result.reason or 'nothing was handed in'}."
+    if isinstance(result, Graded):
+        output = "\n\n".join(result.notes)
+    else:
+        output = f"{result.status.capitalize()}: {result.reason}."
     fields = {
         "output": output,
         "output_format": "text",
@@ -33,3 +50,27 @@ def document(result: Result, tests: list[dict[str, Any]], score: float | None) -
         "tests": tests,
     }
     return fields if score is None else {"score": score} | fields
+
+
+def student_document(student: Student, result: Result, shown: Shown) -> dict[str, Any]:
+    """results/STUDENT.json."""
+    grade, tests = student.grade, []
+    answers = result.answers if isinstance(result, Graded) else {}
+    for name, score in grade.scores.items():
+        if answer := answers.get(name):
+            tests.append(answer_entry(answer, score.points, _remark(score), shown.mark(answer)))
+        elif score.points is not None:
+            tests.append(entry(name, score.points, score.subject.out_of, _remark(score)))
+    extra = {
+        "status": grade.summary,
+        "awaiting": grade.awaiting,
+        "raw": grade.raw,
+        "penalty": grade.penalty or 0.0,
+    }
+    return document(result, tests, grade.total) | {"extra_data": extra}
+
+
+def _remark(score: Score) -> str:
+    mark = score.standing_mark
+    said = " ".join(filter(None, [mark.reason, mark.comment])) if mark else ""
+    return f"From your TA: {said}" if said else ""

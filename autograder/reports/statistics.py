@@ -1,11 +1,11 @@
 """What the class found hard: the figures behind the report."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from ..course.student import Student
-from ..grading.result import Answer
-from ..stored import Release
+from ..model.release import Release
+from ..model.result import Graded, MarkedAnswer
 
 BINS = 10
 
@@ -25,44 +25,56 @@ class Group:
     """Students whose answers to one exercise are wrong in the same way."""
 
     exercise: str
-    example: Answer
+    example: MarkedAnswer
     mistake: str = ""
     students: list[Student] = field(default_factory=list)
+
+
+@dataclass
+class Findings:
+    difficulties: list[Difficulty]  # hardest first
+    mistakes: list[Group]  # these two have the largest first
+    unnamed: list[Group]  # by identical outputs
 
 
 def distribution(totals: list[float], possible: float) -> list[int]:
     counts = [0] * BINS
     for total in totals:
-        counts[min(int(BINS * total / possible + 1e-9), BINS - 1)] += 1
+        counts[min(int(BINS * total / (possible or 1) + 1e-9), BINS - 1)] += 1
     return counts
 
 
-def difficulties(release: Release, students: list[Student]) -> list[Difficulty]:
-    """Hardest first."""
-    found = []
-    for name, points in release.points.items():
-        scores = [score for s in students if (score := s.scores.get(name)) is not None]
-        answers = [s.result.answers[name] for s in students if name in s.result.answers]
-        if answers and scores:
-            full = sum(score >= points for score in scores)
-            blank = sum(not answer.mark.answered for answer in answers)
-            found.append(
-                Difficulty(name, points, sum(scores) / len(scores), full, blank, len(scores))
-            )
-    return sorted(found, key=lambda d: d.mean / d.points)
-
-
-def groups(students: list[Student]) -> tuple[list[Group], list[Group]]:
-    """By named mistake, and the rest by identical outputs. Largest first."""
-    found: dict[bool, dict[tuple[str, str], Group]] = defaultdict(dict)
+def findings(release: Release, students: list[Student]) -> Findings:
+    """In one pass, since each result has to be read from disk."""
+    scores, blank = defaultdict(list), Counter[str]()
+    mistakes: dict[tuple[str, str], Group] = {}
+    unnamed: dict[tuple[str, str], Group] = {}
     for student in students:
-        for name, answer in student.result.answers.items():
-            named = bool(answer.mark.hints)
-            for sign in answer.mark.hints or filter(None, [answer.outputs]):
-                group = found[named].setdefault((name, sign), Group(name, answer, sign * named))
+        result = student.result
+        for name, answer in result.answers.items() if isinstance(result, Graded) else ():
+            if (score := student.grade.scores.get(name)) and score.points is not None:
+                scores[name].append(score.points)
+            blank[name] += not answer.mark.answered
+            for mistake in answer.mark.hints:
+                group = mistakes.setdefault((name, mistake), Group(name, answer, mistake))
                 group.students.append(student)
-    by_name, by_outputs = (
-        sorted(found[named].values(), key=lambda group: -len(group.students))
-        for named in (True, False)
+            if answer.outputs and not answer.mark.hints:
+                group = unnamed.setdefault((name, answer.outputs), Group(name, answer))
+                group.students.append(student)
+    difficulties = [
+        Difficulty(
+            name=name,
+            points=points,
+            mean=sum(scores[name]) / len(scores[name]),
+            full=sum(score >= points for score in scores[name]),
+            blank=blank[name],
+            marked=len(scores[name]),
+        )
+        for name, points in release.points.items()
+        if scores[name] and points
+    ]
+    return Findings(
+        difficulties=sorted(difficulties, key=lambda d: d.mean / d.points),
+        mistakes=sorted(mistakes.values(), key=lambda group: -len(group.students)),
+        unnamed=sorted(unnamed.values(), key=lambda group: -len(group.students)),
     )
-    return by_name, by_outputs

@@ -24,14 +24,13 @@ class Directory(Generic[T]):
     def find(self, ids: Iterable[str] = (), name: str = "") -> list[T]:
         """Everyone who fits at the most exact level at which anyone does."""
         ids = list(filter(None, ids))
-        keys = [(0, text) for text in ids] + [key for text in ids for key in _id_spellings(text)]
-        for key in [
-            *sorted(keys, key=lambda key: key[0]),
-            *((4, n) for n in _name_spellings(name)),
-        ]:
-            if key in self._index:
-                return list(self._index[key])
-        return []
+        return next((list(self._index[key]) for key in _keys(ids, name) if key in self._index), [])
+
+
+def _keys(ids: list[str], name: str) -> Iterator[tuple[int, str]]:
+    yield from ((0, text) for text in ids)
+    yield from sorted((key for text in ids for key in _id_spellings(text)), key=lambda key: key[0])
+    yield from ((4, text) for text in _name_spellings(name))
 
 
 def _id_spellings(text: str) -> Iterator[tuple[int, str]]:
@@ -60,3 +59,7 @@ def names_clash(one: str, other: str) -> bool:
 
 def _unaccented(name: str) -> str:
     return re.sub(r"[\u0300-\u036f]", "", normalize("NFKD", name).casefold())
+
+
+def same_name(one: str, other: str) -> bool:
+    return one == other or bool({*_name_spellings(one)} & {*_name_spellings(other)})

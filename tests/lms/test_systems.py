@@ -4,39 +4,30 @@ import zipfile
 
 import pytest
 
-from autograder.intake.download import read_download
-from tests.support import put, rows_of, svmlab, zip_of
-
-WRONG = "def functional_margins(X, y, w, b): return X @ w + b"
-RULES = 'due = "2026-10-05 13:30"\ntimezone = "America/Chicago"\nlate.percent_per_day = 10'
+from autograder.lms.download import Expected, read_download
+from tests.support import put, rows_of, zip_of
+from tests.term import RULES, WRONG
 
 
 @pytest.fixture
-def work(starter):
+def work(term):
     """Worth 3 and 1 of 5 with the written answer blank, and one that awaits marking."""
-
-    def unwritten(notebook):
-        notebook.cells = [cell for cell in notebook.cells if "Doubling" not in cell.source]
-        return notebook
-
-    wrong = unwritten(starter.notebook(functional_margins=WRONG))
-    return unwritten(starter.notebook()), wrong, starter.notebook()
+    return term.notebook(), term.notebook(WRONG), term.notebook(why="Because.")
 
 
 @pytest.fixture(params=["zipped", "unzipped"])
-def grade(request, starter, tmp_path):
+def grade(request, term, tmp_path):
     def run(files, roster, *args):
         put(tmp_path, {"roster.csv": roster, "rules.toml": RULES, "download.zip": zip_of(files)})
         download = put(tmp_path / "download", files)
         download = download.with_suffix(".zip") if request.param == "zipped" else download
         options = "--roster", tmp_path / "roster.csv", "--config", tmp_path / "rules.toml"
-        graded = starter.grade(download, tmp_path / "out", *options, *args)
-        return graded, (graded.out / "gradebook.csv").read_text("utf-8-sig").splitlines()
+        return term.grade(download, *options, *args), term.text("gradebook.csv").splitlines()
 
     return run
 
 
-def test_canvas(grade, work):
+def test_canvas(grade, term, work):
     right, wrong, waiting = work
     files = {
         "ashada_00101_5550001_hw_123_v2.ipynb": right,
@@ -56,8 +47,10 @@ Elm, Di;104;010;delm;A;;;
 Fir, Ed;105;011;efir;A;N/A;8,00;
 Gum, Flo;106;012;fgum;A;;EX;
 Student, Test;199;;0f;A;;;"""
-    graded, book = grade(files, roster, "--column", "svm")
-    assert book == [
+    first, book = grade(files, roster, "--column", "svm")
+    assert [line[:8] for line in book[2:]] == ["Ash, Ada"]
+    graded = term.run("late", "bbirch", 1)
+    assert term.text("gradebook.csv").splitlines() == [
         "Student;ID;SIS User ID;SIS Login ID;Section;SVM (71)",
         "    Points Possible;;;;;10,00",
         "Ash, Ada;00101;007;aash;A;6,00",
@@ -72,9 +65,9 @@ Student, Test;199;;0f;A;;;"""
         "1 are held back",
         "late flag",
     ):
-        assert words in graded.output
+        assert words in first.output
     names = zipfile.ZipFile(graded.out / "feedback.zip").namelist()
-    assert "de_birchbo_LATE_102_5550002_feedback.html" in names
+    assert "de_birchbo_LATE_102_5550002_feedback.ipynb" in names
 
 
 def test_moodle(grade, work):
@@ -181,7 +174,7 @@ submission_2:
     ]
 
 
-def test_an_unclear_column_is_asked_for_before_grading(starter, work, tmp_path):
+def test_an_unclear_column_is_asked_for_before_grading(term, work, tmp_path):
     put(
         tmp_path,
         {
@@ -189,38 +182,39 @@ def test_an_unclear_column_is_asked_for_before_grading(starter, work, tmp_path):
             "r.csv": "Student,ID,Section,A (1),B (2)\nAda,101,,,",
         },
     )
-    args = starter.folder, tmp_path / "d", "--out", tmp_path / "out", "--roster", tmp_path / "r.csv"
-    assert "--column:\n  A (1)\n  B (2)" in svmlab("grade", *args, code=1)
+    assert "--column:\n  A (1)\n  B (2)" in term.refusal(
+        tmp_path / "d", "--roster", tmp_path / "r.csv"
+    )
     assert not (tmp_path / "out").exists()
 
 
-def test_an_extension_lifts_the_penalty(starter, work, tmp_path):
+def test_an_extension_lifts_the_penalty(term, work, tmp_path):
     files = {f"HW_{who}_attempt_2026-10-07-12-00-00_a.ipynb": work[0] for who in ("al", "bo", "cy")}
     put(tmp_path, {"rules.toml": RULES, "more.csv": "Student,Due,Days\nAL,7 Oct 2026,\nbo,,1"})
     options = "--config", tmp_path / "rules.toml", "--extensions", tmp_path / "more.csv"
-    starter.grade(put(tmp_path / "d", files), tmp_path / "out", *options)
+    term.grade(put(tmp_path / "d", files), *options)
     assert [row["total"] for row in rows_of(tmp_path / "out/grades.csv")] == ["3", "2.7", "2.4"]
 
     put(tmp_path, {"out/marks.csv": "student,question,mark,reason\nbo,total,4,appeal"})
-    again = starter.grade(tmp_path / "d", tmp_path / "out")
+    again = term.grade(tmp_path / "d")
     assert [row["total"] for row in again.rows.values()] == ["3", "4", "2.4"]
     assert "as the last run did" in again.output
-    assert starter.grade(tmp_path / "d", tmp_path / "out", "--forget").rows["cy"]["total"] == "3"
+    assert term.grade(tmp_path / "d", "--forget").rows["cy"]["total"] == "3"
 
 
-def test_one_persons_id_with_anothers_name_is_held(starter, work, tmp_path):
+def test_one_persons_id_with_anothers_name_is_held(term, work, tmp_path):
     files = {
         f"{who}_assignsubmission_file/a.ipynb": work[0] for who in ("Group A_51", "Birch Bo_52")
     }
     roster = "Identifier,Full name,Status,Grade,Maximum Grade\n"
     roster += "Participant 51,Ada Ash,,,5.00\nParticipant 52,Bo Birch,,,5.00"
     put(tmp_path, {"r.csv": roster, "d.zip": zip_of(files)})
-    graded = starter.grade(tmp_path / "d.zip", tmp_path / "out", "--roster", tmp_path / "r.csv")
+    graded = term.grade(tmp_path / "d.zip", "--roster", tmp_path / "r.csv")
     assert "is by Group A, but has the id of Ada Ash" in graded.output
     assert [row["Full name"] for row in rows_of(graded.out / "gradebook.csv")] == ["Bo Birch"]
 
     put(graded.out, {"marks.csv": "student,name,question,mark\n51,Bo Birch,why_scale,1"})
-    output = svmlab("grade", starter.folder, tmp_path / "d.zip", "--out", graded.out, code=1)
+    output = term.refusal(tmp_path / "d.zip")
     assert "line 2: 51 is not the id of Bo Birch" in output
 
 
@@ -245,5 +239,5 @@ def test_one_persons_id_with_anothers_name_is_held(starter, work, tmp_path):
 )
 def test_what_a_zip_is_taken_for(tmp_path, names, system, students):
     put(tmp_path, {"upload.zip": zip_of(dict.fromkeys(names, ""))})
-    download = read_download(tmp_path / "upload.zip", "lab", None, [])
-    assert (download.system, [s.student for s in download.submissions]) == (system, students)
+    download = read_download(tmp_path / "upload.zip", Expected(lab="lab"))
+    assert (download.system.name, [s.student for s in download.hand_ins]) == (system, students)

@@ -1,0 +1,125 @@
+"""How every command that changes the record ends: grade what is new, commit, write the views."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+from typing import TypeVar
+
+from ..course.attempts import Attempt
+from ..course.classroom import Classroom
+from ..course.locks import publishing
+from ..course.record import RECORD
+from ..course.settling import settle
+from ..errors import UserError
+from ..model.result import Fault, Status, Submission
+from ..reports.folder import write_views
+from .terminal import counts, listed, outcome, say
+
+T = TypeVar("T")
+LOST = Fault("its files on record are lost or damaged: pass its download again")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Machine:
+    """Where and how notebooks are run."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+    unconfined: bool = False
+    private: Sequence[Path] = ()  # files that a notebook must be unable to read
+
+
+def finish(
+    room: Classroom,
+    machine: Machine,
+    *,
+    start: float,
+    sheets: Sequence[Path] = (),
+    strays: Sequence[str] = (),
+    delivered: Collection[int] = (),
+    with_refs: bool = False,
+) -> int:
+    """Returns the exit code. The record changes in one transaction, which a kill cannot split."""
+    record, earlier = room.record, room.record.options()
+    ran = _grade(room, machine)
+    with publishing(record.out):
+        with record.transaction():
+            on_record = set(record.attempts())
+            record.save_attempts(a for a in room.attempts if a not in on_record)
+            record.save_options(room.options)
+            settled = settle(room, sheets)
+        summary = write_views(settled, strays, with_refs)
+        # A marking page may still be reading the earlier results.
+        if earlier.basis != room.options.basis:
+            record.storage.keep_only([room.options.basis, earlier.basis])
+
+    students = summary.students
+    say(
+        f"{counts(students)}. Ran {ran} notebook(s) in {perf_counter() - start:.1f} s.",
+        *outcome(students, room.release.possible, strays),
+        *listed("Another attempt than this download's counts for:", _passed_over(room, delivered)),
+        *summary.notices,
+        f"Open {record.out / 'report.html'}",
+    )
+    if faults := [student for student in students if student.grade.status is Status.FAULT]:
+        say(f"The grader failed on {len(faults)}: see faults.log, and run this again.", err=True)
+    return 3 if faults else 0
+
+
+def _grade(room: Classroom, machine: Machine) -> int:
+    """Store a result for each attempt that counts and has none. Returns how many there were."""
+    storage, basis = room.record.storage, room.options.basis
+    attempts = {attempt.id: attempt for attempt in room.counting.values() if attempt}
+    needed = [attempt for attempt in attempts.values() if storage.needs_grading(attempt, basis)]
+    if not needed:
+        return 0
+    if not hasattr(os, "fork"):
+        raise UserError("A notebook has to be run for this, and grading needs Linux.")
+    from ..grading.autograder import Job  # late, since only this part needs Linux
+    from ..grading.batch import grade_all
+
+    lost = set()
+
+    def load(attempt: Attempt) -> Submission:
+        if (files := storage.files(attempt)) is None:
+            lost.add(attempt.id)
+        return Submission(attempt.student, files or {})
+
+    ours = storage.release(room.options.release), storage.folder / RECORD
+    job = Job(room.release, machine.unconfined, (*machine.private, *ours))
+    results = grade_all(job, needed, load, jobs=machine.jobs, scheduler=machine.scheduler)
+    for attempt, result in _with_progress(results, len(needed)):
+        storage.put_result(attempt, basis, LOST if attempt.id in lost else result)
+    return len(needed)
+
+
+def _with_progress(items: Iterable[T], total: int) -> Iterator[T]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield from items
+        return
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    bar = Progress(*columns, console=console, transient=True)
+    task = bar.add_task("Grading", total=total)
+    try:
+        for item in items:
+            bar.start()  # only now, as its thread must not exist when the pool forks
+            bar.advance(task)
+            yield item
+    finally:
+        bar.stop()
+
+
+def _passed_over(room: Classroom, delivered: Collection[int]) -> list[str]:
+    lines = []
+    for id_, member in room.members.items():
+        attempt = room.counting[id_]
+        is_delivered = any(a.id in delivered for a in member.attempts)
+        if attempt and is_delivered and attempt.id not in delivered:
+            lines.append(f"{id_}: the one from {attempt.source}; see `svmlab history`")
+    return lines

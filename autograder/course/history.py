@@ -1,0 +1,207 @@
+"""Every change to a grade, with its cause and the totals before and after."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from ..model.grade import TOTAL, Score, Subject
+from ..model.release import Release
+from .record import Damaged, Record, now
+from .student import Student
+
+
+class Line(Struct, frozen=True, array_like=True):
+    """One question of a Standing."""
+
+    points: float | None
+    out_of: float
+    answer: str
+    mark: int  # the id of the manual mark that gave the points, or 0
+
+
+class Standing(Struct, frozen=True, kw_only=True):
+    """A grade as the views last showed it."""
+
+    lines: dict[str, Line]  # the total's too
+    total: float | None
+    is_final: bool
+    status: str
+    days_late: int | None
+    submission: str
+    release: str
+    revised: datetime | None = None  # when a total that had been final last changed
+    was_final: bool = False
+
+    def subject(self, question: str) -> Subject | None:
+        line = self.lines.get(question)
+        return Subject(line.answer, self.submission, line.out_of) if line else None
+
+
+class Change(Struct, frozen=True, kw_only=True):
+    id: int = 0
+    time: datetime
+    student: str
+    question: str
+    before: float | None
+    after: float | None
+    total_before: float | None
+    total_after: float | None
+    cause: str
+    is_move: bool  # as against a first grading, or the first mark of an answer that awaited one
+
+
+_STANDINGS = msgspec.json.Decoder(Standing)
+
+
+def standings(record: Record) -> dict[str, Standing]:
+    rows = record.db.execute("SELECT student, standing FROM standings")
+    try:
+        return {student: _STANDINGS.decode(standing) for student, standing in rows}
+    except msgspec.MsgspecError as error:
+        raise Damaged(record.out, error) from None
+
+
+def save_standing(record: Record, student: str, standing: Standing) -> None:
+    text = msgspec.json.encode(standing).decode()
+    record.db.execute("REPLACE INTO standings VALUES (?, ?)", (student, text))
+
+
+def moves(record: Record) -> list[Change]:
+    """Newest first."""
+    return record.select(Change, "SELECT * FROM changes WHERE is_move ORDER BY id DESC")
+
+
+def changes_of(record: Record, ids: Sequence[str]) -> list[Change]:
+    query = f"SELECT * FROM changes WHERE student IN ({', '.join('?' for _ in ids)}) ORDER BY id"
+    return record.select(Change, query, *ids)
+
+
+def log(
+    record: Record, release: Release, students: list[Student], before: dict[str, Standing]
+) -> tuple[dict[str, Standing], list[Change]]:
+    """Record how the grades differ from `before`. Returns the new standings, and the changes."""
+    after = {s.id: _standing(s, release, before.get(s.id)) for s in students}
+    changed = [student for student in students if after[student.id] != before.get(student.id)]
+    changes = [c for s in changed for c in _changes(s, before.get(s.id), after[s.id])]
+    gone = sorted(before.keys() - after.keys())
+    changes += [_left(id_, before[id_]) for id_ in gone if before[id_].submission]
+    with record.transaction():
+        for change in changes:
+            record.put("changes", change)
+        for student in changed:
+            save_standing(record, student.id, after[student.id])
+        record.db.executemany("DELETE FROM standings WHERE student = ?", [(id_,) for id_ in gone])
+    return after, changes
+
+
+def _standing(student: Student, release: Release, before: Standing | None) -> Standing:
+    grade = student.grade
+    revised = before.revised if before else None
+    if before and before.was_final and before.total != grade.total:
+        revised = now()
+    return Standing(
+        lines={name: _line(score) for name, score in grade.markable.items()},
+        total=grade.total,
+        is_final=grade.is_final,
+        status=grade.summary,
+        days_late=grade.days_late,
+        submission=grade.override.subject.submission,
+        release=release.digest,
+        revised=revised,
+        was_final=grade.is_final or (before is not None and before.was_final),
+    )
+
+
+def _line(score: Score) -> Line:
+    mark = score.standing_mark
+    by_hand = mark.id if mark and mark.points is not None else 0
+    points = None if score.is_returned else score.points
+    return Line(points, score.subject.out_of, score.subject.answer, by_hand)
+
+
+def _changes(student: Student, old: Standing | None, new: Standing) -> Iterator[Change]:
+    def change(
+        question: str, before: float | None, after: float | None, cause: str, is_move: bool
+    ) -> Change:
+        return Change(
+            time=now(),
+            student=student.id,
+            question=question,
+            before=before,
+            after=after,
+            total_before=old.total if old else None,
+            total_after=new.total,
+            cause=cause,
+            is_move=is_move,
+        )
+
+    if old is None or (old.total is None and old.submission != new.submission):
+        if new.submission or new.total is not None:
+            yield change(TOTAL, None, new.total, new.status, False)
+        return
+    if not (old.submission or new.submission or old.total is not None or new.total is not None):
+        return
+    explained = False
+    for name in (name for name in old.lines | new.lines if name != TOTAL):
+        was, is_ = old.lines.get(name), new.lines.get(name)
+        if was and is_ and (was.points, was.out_of) == (is_.points, is_.out_of):
+            continue
+        before, after = was.points if was else None, is_.points if is_ else None
+        is_first = was and is_ and before is None and (is_.mark or old.total is None)
+        yield change(name, before, after, _cause(student, name, old, new), not is_first)
+        explained = True
+    cause = _total_cause(student, old, new, explained)
+    if cause:
+        yield change(TOTAL, old.total, new.total, cause, old.total is not None)
+
+
+def _cause(student: Student, name: str, old: Standing, new: Standing) -> str:
+    was, is_ = old.lines.get(name), new.lines.get(name)
+    if was is None or is_ is None:
+        return "the exercise was added" if was is None else "the exercise was dropped"
+    score = student.grade.markable[name]
+    if was.out_of != is_.out_of:
+        return f"its maximum changed from {was.out_of:g} to {is_.out_of:g}"
+    if old.submission != new.submission:
+        return "the submission changed" if new.submission else "the submission was removed"
+    if score.wait and score.is_returned:
+        return f"it {score.wait.value}"
+    if score.mark and is_.mark and is_.mark != was.mark:
+        return f"marked by {score.mark.marker}" + (f": {r}" if (r := score.mark.reason) else "")
+    if was.mark and not is_.mark:
+        return "its mark was withdrawn"
+    if old.release != new.release:
+        return "the exercise was corrected"
+    return "the grader or its limits changed"
+
+
+def _total_cause(student: Student, old: Standing, new: Standing, explained: bool) -> str:
+    """What moved the total, other than the questions' own points."""
+    was, is_ = old.lines[TOTAL], new.lines[TOTAL]
+    if was.points != is_.points:
+        return _cause(student, TOTAL, old, new)
+    if old.total == new.total:
+        return ""
+    if new.total is None:
+        return new.status
+    if old.days_late != new.days_late:
+        return f"it is now {new.days_late or 0} day(s) late"
+    if explained:
+        return ""
+    return "it is no longer held" if old.total is None else "the late policy changed"
+
+
+def _left(student: str, old: Standing) -> Change:
+    return Change(
+        time=now(),
+        student=student,
+        question=TOTAL,
+        before=old.total,
+        after=None,
+        total_before=old.total,
+        total_after=None,
+        cause="no submission is listed under this id any more",
+        is_move=old.total is not None,
+    )

@@ -1,0 +1,263 @@
+"""The term's record: a SQLite file in the results folder, of which the pages and CSVs are views."""
+
+import json
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..errors import UserError
+from ..files import write
+from ..model.grade import ManualMark
+from .attempts import Attempt
+from .storage import Storage
+
+FORMAT = 2
+STATE = ".svmlab"
+RECORD, BACKUP, JOURNAL = "record.sqlite", "backup.sqlite", "marks.jsonl"
+LEDGER = "ledger.json"  # where every format states its number
+PATIENCE = 120  # seconds to wait for another process's transaction
+
+T = TypeVar("T")
+sqlite3.register_converter("JSON", json.loads)
+
+
+class Damaged(UserError):
+    def __init__(self, out: Path, cause: object) -> None:
+        super().__init__(
+            f"The record in {out} is damaged ({cause}). Delete nothing: "
+            f"`svmlab recover {out}` restores it, with your marks."
+        )
+
+
+class Input(Struct, frozen=True):
+    """A file that a TA passed. Its contents are kept, so the file need not be."""
+
+    path: str  # from the results folder, so that the course's folder can move
+    content: bytes
+    given: datetime
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """What is in force. A run keeps each until it is told otherwise."""
+
+    lab: str = ""  # empty until a first run has finished
+    release: str = ""  # its name in the storage
+    basis: str = ""  # a digest of all that the stored results depend on, the files aside
+    questions: tuple[str, ...] = ()  # every one that has been graded here
+    roster: Input | None = None
+    extensions: Input | None = None
+    groups: Input | None = None
+    config: Input | None = None
+    column: str = ""
+    lms: str = ""
+    lost: bool = False  # a recovery could not restore them
+
+
+class Record:
+    """Not for two threads at once: open one in each."""
+
+    def __init__(self, out: Path) -> None:
+        self.out, self.folder = out, out / STATE
+        self.storage = Storage(self.folder)
+        self.db = sqlite3.connect(
+            self.folder / RECORD,
+            timeout=PATIENCE,
+            isolation_level=None,
+            detect_types=sqlite3.PARSE_DECLTYPES,
+            check_same_thread=False,
+        )
+        self.db.row_factory = sqlite3.Row
+        self._unjournalled: list[ManualMark] = []
+
+    @classmethod
+    def open(cls, out: Path) -> Self:
+        """A results folder that a run has finished in."""
+        found = stated_format(out)
+        if found == 1 and not (out / STATE / RECORD).exists():
+            raise UserError(f"{out} has format 1. Run `svmlab grade RELEASE --out {out}` once.")
+        if found is None and not (out / STATE / RECORD).exists():
+            raise UserError(f"{out} is not a results folder: `svmlab grade --out` makes one.")
+        record = cls.open_or_start(out)
+        if not record.options().lab:
+            record.close()
+            raise UserError(f"Nothing has been graded in {out} yet. Run `svmlab grade`.")
+        return record
+
+    @classmethod
+    def open_or_start(cls, out: Path) -> Self:
+        path = out / STATE / RECORD
+        if stated_format(out) == FORMAT and not path.exists():
+            raise Damaged(out, f"{RECORD} is gone")
+        if not path.exists():
+            create(path)
+        if problem := damage(path):
+            raise Damaged(out, problem)
+        return cls(out)
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and nobody else writes meanwhile. One inside another joins it."""
+        if self.db.in_transaction:
+            yield
+            return
+        try:
+            with self.db:
+                self.db.execute("BEGIN IMMEDIATE")
+                yield
+            self._journal()
+        except sqlite3.OperationalError as error:
+            raise UserError(f"The record in {self.out} cannot be written: {error}.") from None
+        finally:
+            self._unjournalled.clear()
+
+    def select(self, kind: type[T], query: str, *values: object) -> list[T]:
+        rows = self.db.execute(query, values)
+        try:
+            return [msgspec.convert(dict(row), kind, strict=False) for row in rows]
+        except ValueError as error:
+            raise Damaged(self.out, error) from None
+
+    def put(self, table: str, item: Struct) -> int:
+        """Add or replace a row whose columns are the item's fields. Returns its id."""
+        fields: dict[str, Any] = msgspec.to_builtins(item)
+        if fields.get("id") == 0:
+            del fields["id"]
+        values = [json.dumps(v) if isinstance(v, tuple | list) else v for v in fields.values()]
+        columns, blanks = ", ".join(fields), ", ".join("?" for _ in fields)
+        done = self.db.execute(f"REPLACE INTO {table} ({columns}) VALUES ({blanks})", values)
+        return done.lastrowid or 0
+
+    def options(self) -> Options:
+        return msgspec.convert(dict(self.db.execute("SELECT * FROM options").fetchall()), Options)
+
+    def save_options(self, options: Options) -> None:
+        rows = [(name, json.dumps(value)) for name, value in msgspec.to_builtins(options).items()]
+        with self.transaction():
+            self.db.executemany("REPLACE INTO options VALUES (?, ?)", rows)
+
+    def attempts(self) -> list[Attempt]:
+        return self.select(Attempt, "SELECT * FROM attempts ORDER BY id")
+
+    def save_attempts(self, attempts: Iterable[Attempt]) -> None:
+        with self.transaction():
+            for attempt in attempts:
+                self.put("attempts", attempt)
+
+    def files(self) -> dict[str, str]:
+        """The name of each student's files, by id."""
+        return dict(self.db.execute("SELECT id, file FROM students").fetchall())
+
+    def marks(self, students: Sequence[str] | None = None) -> dict[str, list[ManualMark]]:
+        """Every mark ever given, by student and oldest first."""
+        only = "" if students is None else f"WHERE student IN ({', '.join('?' for _ in students)})"
+        found = defaultdict(list)
+        query = f"SELECT * FROM marks {only} ORDER BY id"
+        for mark in self.select(ManualMark, query, *(students or ())):
+            found[mark.student].append(mark)
+        return found
+
+    def save_mark(self, mark: ManualMark) -> ManualMark:
+        """It replaces the one before, which stays in the history. Without points, it withdraws."""
+        if mark.points is not None and not 0 <= mark.points <= mark.out_of:
+            raise UserError(f"The mark {mark.points:g} is not from 0 to {mark.out_of:g}.")
+        with self.transaction():
+            mark = replace(mark, id=0, given=now())
+            mark = replace(mark, id=self.put("marks", mark))
+            self._unjournalled.append(mark)
+        return mark
+
+    def back_up(self) -> None:
+        partial = self.folder / f".{BACKUP}.partial"
+        partial.unlink(missing_ok=True)
+        try:
+            with closing(sqlite3.connect(partial)) as copy:
+                copy.execute("PRAGMA journal_mode = OFF")
+                self.db.backup(copy)
+        except sqlite3.OperationalError as error:
+            partial.unlink(missing_ok=True)
+            raise UserError(f"The record in {self.out} cannot be backed up: {error}.") from None
+        os.replace(partial, self.folder / BACKUP)
+        write(self.folder / LEDGER, json.dumps({"format": FORMAT}))
+
+    def _journal(self) -> None:
+        """A second copy of each mark, for those given since the last backup."""
+        if self._unjournalled:
+            with open(self.folder / JOURNAL, "ab") as journal:
+                # The first line break ends a line that a kill may have cut short.
+                journal.write(b"\n" + msgspec.json.Encoder().encode_lines(self._unjournalled))
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def stated_format(out: Path) -> int | None:
+    class Ledger(Struct):
+        format: int
+
+    try:
+        found = msgspec.json.decode((out / STATE / LEDGER).read_bytes(), type=Ledger).format
+    except (FileNotFoundError, msgspec.MsgspecError) as error:
+        if (out / STATE / BACKUP).exists():
+            return FORMAT
+        if (out / STATE / RECORD).exists() or not (out / STATE / "results").exists():
+            return None
+        if isinstance(error, FileNotFoundError) and not (out / "grades.csv").exists():
+            return None  # format 1's first run was interrupted, and left only its cache
+        raise Damaged(out, f"{LEDGER} cannot be read") from None
+    _require_known(out, found)
+    return found
+
+
+def create(path: Path) -> None:
+    """An empty record."""
+    partial = path.with_name(f".{path.name}.partial")
+    partial.parent.mkdir(parents=True, exist_ok=True)
+    partial.unlink(missing_ok=True)
+    schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+    with closing(sqlite3.connect(partial)) as db:
+        db.executescript(
+            f"PRAGMA journal_mode = OFF; BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;"
+        )
+    os.replace(partial, path)
+
+
+def damage(path: Path) -> str:
+    """What is wrong with this record or backup, if anything."""
+    if not path.exists():
+        return f"{path.name} is gone"
+    try:
+        with closing(sqlite3.connect(path, timeout=PATIENCE)) as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            _require_known(path.parents[1], version)
+            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.OperationalError as error:  # locked or unreadable, which is no damage
+        raise UserError(f"{path} cannot be opened: {error}.") from None
+    except sqlite3.DatabaseError as error:
+        return str(error)
+    if version != FORMAT:
+        return f"{path.name} is empty"
+    return "" if verdict == "ok" else " ".join(verdict.split())
+
+
+def _require_known(out: Path, found: int) -> None:
+    if found > FORMAT:
+        raise UserError(f"{out} has format {found}. Upgrade svmlab to open it.")

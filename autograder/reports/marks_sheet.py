@@ -1,0 +1,119 @@
+"""marks.csv as a view: the TA's own file, with the rows that the record has more to say about."""
+
+from collections.abc import Iterator
+
+from ..course.entering import says
+from ..course.settling import Settled
+from ..course.sheet import HEADER, NOTE, REF, Base, Entry, Sheet
+from ..course.student import Student
+from ..model.grade import TOTAL, ManualMark, Score, Wait, in_force
+from ..model.result import Status
+from ..tables import Row, as_cell, key, write_rows
+
+HOW = "To confirm, change the mark or clear this cell."
+Cells = dict[str, str]  # by the column's name
+
+
+def marks_sheet(settled: Settled, *, with_refs: bool = False) -> bytes:
+    """A sheet that lacks our last two columns gains them only if a row has to be rewritten."""
+    sheet, students = settled.sheet, {student.id: student for student in settled.students}
+    present = {(entry.student, entry.question) for entry in sheet.entries} if sheet else set()
+    added = [
+        _cells(student, question)
+        for question in settled.room.maxima
+        for student in settled.students
+        if (student.id, question) not in present and _needs_row(student, question)
+    ]
+    if sheet is None:
+        rows = [HEADER, *([cells[name] for name in HEADER] for cells in added)]
+        return ("\ufeff" + write_rows(rows, ",")).encode(errors="replace")
+
+    table, header = sheet.table, sheet.table.header
+    current = [
+        e for e in _shown(sheet) if e.student in students and e.question in settled.room.maxima
+    ]
+    outdated = {e.row for e in current if _is_outdated(sheet, e, students[e.student])}
+    changed: dict[Row, list[str]] = {}
+    if outdated or with_refs or any(cells["mark"] for cells in added):
+        lacking = [name for name in HEADER[3:] if table.column(name) is None]
+        if lacking:
+            header = changed[table.heading] = header + lacking
+            changed |= {row: row.cells + [""] * len(lacking) for row in table.rows}
+    names = [{key(name): name for name in HEADER}.get(key(cell), "") for cell in header]
+    for entry in current if REF in names else ():
+        cells = _cells(students[entry.student], entry.question)
+        if entry.row in outdated or (entry.ref, entry.note) != (cells[REF], cells[NOTE]):
+            ours = HEADER[3:] if entry.row in outdated else (NOTE, REF)
+            row = zip(names, changed.get(entry.row, entry.row.cells), strict=True)
+            changed[entry.row] = [cells[name] if name in ours else cell for name, cell in row]
+    if not (changed or added):
+        return sheet.data
+    return table.rewritten(changed, [[cells.get(name, "") for name in names] for cells in added])
+
+
+def _shown(sheet: Sheet) -> Iterator[Entry]:
+    """Where the TA added a row of their own, the blank one that we offered stays blank."""
+    filled = {(entry.student, entry.question) for entry in sheet.entries if not entry.is_blank}
+    for entry in sheet.entries:
+        if not entry.is_blank or (entry.student, entry.question) not in filled:
+            yield entry
+
+
+def _own_mark(student: Student, question: str, score: Score) -> ManualMark | None:
+    return in_force([mark for mark in student.marks if mark.question == question], score.subject)
+
+
+def _score(student: Student, question: str) -> Score:
+    return student.grade.override if question == TOTAL else student.grade.scores[question]
+
+
+def _needs_row(student: Student, question: str) -> bool:
+    grade, score = student.grade, _score(student, question)
+    mark = _own_mark(student, question, score)
+    if mark and (mark.points is not None or mark.comment or mark.disputed):
+        return True
+    if question == TOTAL:  # nothing could be run, and only a TA can say what counts
+        is_bare = all(s.points is None and not s.wait for s in grade.scores.values())
+        return is_bare and grade.status is Status.NEEDS_REVIEW
+    return score.wait is not None and all(student.id < partner for partner in student.partners)
+
+
+def _is_outdated(sheet: Sheet, entry: Entry, student: Student) -> bool:
+    score = _score(student, entry.question)
+    if entry.out_of is not None and abs(entry.out_of - score.subject.out_of) > 1e-3:
+        return True
+    if score.wait is Wait.DISPUTED and entry.note is None:
+        return True
+    return not says(sheet, entry, _own_mark(student, entry.question, score))
+
+
+def _cells(student: Student, question: str) -> Cells:
+    score = _score(student, question)
+    mark = _own_mark(student, question, score)
+    note = _note(student, score) if mark == score.mark else ""
+    values = {
+        "student": student.id,
+        "name": student.name,
+        "question": question,
+        "mark": mark and mark.points,
+        "out of": float(score.subject.out_of),
+        "comment": mark and mark.comment,
+        "reason": mark and mark.reason,
+        NOTE: note,
+        REF: Base(score.subject.answer, mark, bool(note)).ref(student.id, question),
+    }
+    return {name: as_cell(value) for name, value in values.items()}
+
+
+def _note(student: Student, score: Score) -> str:
+    if (mark := score.mark) is None or not score.is_returned:
+        return ""
+    if score.wait is Wait.RESCALED:
+        return f"This was given out of {mark.out_of:g}. {HOW}"
+    if score.wait is Wait.CHANGED:
+        return f"The answer has changed since this was given. {HOW}"
+    earlier = [m for m in student.marks if m.question == mark.question and m.id < mark.id]
+    other = in_force(earlier, score.subject)
+    if other is None or other.points is None:
+        return f"This is in dispute. {HOW}"
+    return f"This disagrees with the {other.points:g} given by {other.marker}. {HOW}"

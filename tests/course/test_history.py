@@ -1,0 +1,107 @@
+"""A mark holds only for what it was given to, and every move can be read later."""
+
+import pytest
+from nbformat.v4 import new_code_cell
+
+from tests.support import Released, put, svmlab
+from tests.term import CHOICE, NAME, WHY, WRONG, Term
+
+MOVE = ("student", "exercise", "before", "after", "total before", "total after", "why")
+
+
+def moves(term):
+    return [tuple(row[column] for column in MOVE) for row in term.rows("changes.csv")]
+
+
+@pytest.mark.parametrize("is_read_first", [True, False])
+def test_a_total_is_held_when_a_question_is_dropped(term, is_read_first):
+    roster = term.file("r.csv", "student\nal")
+    term.grade(term.file("al.ipynb", term.notebook(WRONG, why="So")), "--roster", roster)
+    term.mark("al", "total", 3.5, reason="Appeal")
+    if is_read_first:
+        term.grade()
+        assert "waiting" not in term.text("feedback/al.html")
+    term.revise(drop=[CHOICE])
+    assert "another maximum" in term.grade().rows["al"]["status"]
+    assert term.rows("gradebook.csv") == []
+    assert "out of 5" in term.sheet()["al", "total"]["to check"]
+    assert {move[4:6] for move in moves(term) if move[1] == CHOICE} == {
+        ("3.5" if is_read_first else "1", "")
+    }
+    term.mark("al", "total", 3)
+    term.grade()
+    assert term.rows("gradebook.csv") == [{"student": "al", "starter": "3.00"}]
+
+
+@pytest.mark.parametrize("points", [6, 1])
+def test_a_mark_is_held_when_its_maximum_changes(term, points):
+    term.grade(term.file("al.ipynb", term.notebook(why="So")))
+    term.mark("al", WHY, 2)
+    term.grade()
+    term.revise(why_scale=points)
+    for _ in range(2):
+        term.grade()
+        assert term.finals() == {}
+    assert moves(term) == [
+        ("al", WHY, "2", "", "5", "3", f"its maximum changed from 2 to {points}")
+    ]
+    term.mark("al", WHY, points)
+    term.grade()
+    assert term.finals() == {"al": 3 + points}
+
+
+def test_an_override_is_held_when_a_constant_that_the_answer_reads_changes(term):
+    def notebook(sign, aside):
+        code = f"def {NAME}(X, y, w, b): return SIGN * y * (X @ w + b)"
+        made = term.notebook(code, first=f"SIGN = {sign}")
+        made.cells.append(new_code_cell(f"aside = {aside}"))
+        return term.file("al.ipynb", made)
+
+    term.grade(notebook(sign=-1, aside=0))
+    term.mark("al", NAME, 1.5, reason="Only the sign")
+    term.grade(notebook(sign=-1, aside=1))
+    assert term.finals() == {"al": 2.5}
+    assert "changed since it was marked" in term.grade(notebook(sign=0, aside=1)).output
+    assert term.finals() == {}
+    term.mark("al", NAME, "")
+    term.grade()
+    assert term.finals() == {"al": 1}
+
+
+def test_dropping_a_written_question_is_listed_for_good_and_students_are_told(term):
+    files = {f"{who}.ipynb": term.notebook(why=who) for who in ("al", "bo")}
+    roster = term.file("r.csv", "Student,ID,Section,HW (7)\nPoints Possible,,,10\nAl,al,,\nBo,bo,,")
+    term.grade(put(term.folder / "class", files), "--roster", roster)
+    term.mark("al", WHY, 1.5)
+    assert "moved" not in term.grade().output
+    term.revise(drop=[WHY])
+    assert "marks of 2 student(s) moved" in term.grade().output
+    dropped = [
+        ("al", WHY, "1.5", "", "4.5", "3", "the exercise was dropped"),
+        ("bo", WHY, "", "", "3", "3", "the exercise was dropped"),
+    ]
+    assert sorted(moves(term)) == dropped
+    page = term.text("feedback/al.html")
+    assert f"<code>{WHY}</code> was dropped" in page
+    assert "scaled: 10 of 10" in page
+
+    term.grade(term.file("bo.ipynb", term.notebook(WRONG)))
+    assert moves(term)[0] == ("bo", NAME, "2", "0", "3", "1", "the submission changed")
+    assert sorted(moves(term)[1:]) == dropped
+    assert "total 4.5 to 3: the exercise was dropped" in term.svmlab("history", term.out, "al")
+
+
+def test_a_corrected_data_file_regrades(tmp_path):
+    lab, release = tmp_path / "starter", tmp_path / "release"
+    svmlab("new", lab)
+    put(lab, {"files/scale.txt": "2"})
+    svmlab("release", lab, "--out", release)
+    term = Term(Released(release), tmp_path)
+    code = f"def {NAME}(X, y, w, b): return float(open('files/scale.txt').read()) * y * (X @ w + b)"
+    term.grade(term.file("al.ipynb", term.notebook(code)))
+    assert term.finals() == {"al": 1}
+
+    put(lab, {"files/scale.txt": "1"})
+    svmlab("release", lab, "--out", release, "--revise")
+    assert "Ran 1 " in term.grade().output
+    assert moves(term) == [("al", NAME, "0", "2", "1", "3", "the exercise was corrected")]
