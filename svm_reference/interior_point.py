@@ -37,7 +37,7 @@ def _step(
 ) -> tuple[Array, Array, Array]:
     n, sign = len(Q), np.array([[1.0], [-1.0]])
     system = _bordered(Q, A)
-    # The ridge keeps a singular Q solvable. Residuals are exact, so it does not direction the optimum.
+    # The ridge keeps a singular Q solvable. Residuals are exact, so it does not move the optimum.
     system[range(n), range(n)] += (multiplier / slack).sum(axis=0) + 1e-15 * np.diag(Q)
     gradient = Q @ slack[0] - 1 + nu @ A
 

@@ -11,6 +11,8 @@ def read(
     fields: dict[str, Any], *, kit: dict[str, bytes], judges: dict[str, bytes], digest: str
 ) -> Release:
     modules = dict(judges)
+    if "svmkit/__init__.py" not in kit:  # this format did not need to carry one, and used ours
+        modules["svmkit/__init__.py"] = b"from autograder.kit import __path__"
 
     def as_module(name: str, source: str) -> list[str]:
         modules[f"svmkit/{name}.py"] = source.encode()  # where its relative imports lead to the kit

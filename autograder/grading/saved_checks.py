@@ -103,5 +103,5 @@ def _shows_a_better_value(receipt: Receipt, trial: Trial) -> bool:
     return theirs.mark().score > trial.mark().score
 
 
-def _minor(number: str) -> list[str]:
-    return number.split(".")[:2]
+def _minor(number: str) -> tuple[str, ...]:
+    return tuple(number.split(".")[:2])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from importlib import invalidate_caches
+from inspect import CO_COROUTINE
 from pathlib import Path
 
 from autograder.notebook.program import Place, quoted
@@ -48,6 +49,9 @@ class FastRun(Run):
         if fatal := skip.get(place):
             message = f"{quoted(place.cell, statement)}\n{fatal.message}"
             self._failed(replace(fatal, message=message), statement.names.binds)
+        elif statement.names.code.co_flags & CO_COROUTINE:
+            message = f"{quoted(place.cell, statement)}\nIt awaits, so it needs the full run."
+            self._failed(Setback(place, message), statement.names.binds)
         elif statement.names.stub:
             self._define_stub(i)
         else:

@@ -9,7 +9,7 @@ import re
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from types import CodeType
@@ -17,9 +17,10 @@ from typing import Any
 
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.profiledir import ProfileDir
 from traitlets.config import Config
 
-from autograder.notebook.program import IDLE, Place
+from autograder.notebook.program import IDLE, Place, Program
 from autograder.notebook.splitting import blank_lines_above
 from autograder.notebook.statements import Statement
 
@@ -50,7 +51,7 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         """Every error comes here, even one that a magic such as %run does not pass on."""
-        if self.place and (error := sys.exc_info()[1]):
+        if error := sys.exc_info()[1]:
             self.stops = self.run.record(self.place, error)
 
     async def run_code(self, code: CodeType, result: Any = None, *, async_: bool = False) -> Any:
@@ -65,7 +66,24 @@ class Shell(InteractiveShell):
             self.place = None
 
 
+class Profile(ProfileDir):
+    check_startup_dir = nothing  # it copies a file with its mode, which a worker may not set
+
+
 class FullRun(Run):
+    def __init__(self, program: Program, names: Collection[str], libraries: Collection[str]):
+        super().__init__(program, names, libraries)
+        self._wanted = set(self.statements())
+        self._yielded = {Place(n, line) for n, given in program.yielded for line in given.span}
+        self._at_line: dict[Place, list[int]] = defaultdict(list)
+        for i, statement in enumerate(program.statements):
+            for line in statement.span:
+                self._at_line[Place(program.cell_of[i], line)].append(i)
+        self._skip: Mapping[Place, Setback] = {}
+        self._cell, self._source = 0, ""  # the one in hand
+        self._offsets: dict[str, int] = {}  # by file name, the lines that IPython dropped
+        self._shell = self._new_shell()
+
     def statements(self) -> list[int]:
         program = self.program
         sources = [program.statements[i].source for i in program.own]
@@ -80,16 +98,8 @@ class FullRun(Run):
         return sorted({*program.own, *program.definitions(mentioned), *libraries})
 
     def load(self, skip: Mapping[Place, Setback]) -> None:
-        program, wanted = self.program, set(self.statements())
-        self._skip = skip
-        self._at_line: dict[Place, list[int]] = defaultdict(list)
-        for i, statement in enumerate(program.statements):
-            for line in statement.span:
-                self._at_line[Place(program.cell_of[i], line)].append(i)
-        self._wanted = wanted
-        self._yielded = {Place(n, line) for n, given in program.yielded for line in given.span}
-        cells = {program.cell_of[i] for i in wanted} | {cell for cell, _ in program.broken}
-        shell = self._shell()
+        program, self._skip = self.program, skip
+        cells = {program.cell_of[i] for i in self._wanted}
         for number, source in program.cells:
             if number in cells and not self.out_of_memory:
                 self._cell, self._source = number, source
@@ -98,7 +108,7 @@ class FullRun(Run):
                     self._skipped(Place(number, 0))
                     continue
                 with redirect_stdout(Printed()), redirect_stderr(Printed()):
-                    shell.run_cell(source, store_history=True)
+                    self._shell.run_cell(source, store_history=True)
 
     def note_file(self, code: CodeType) -> None:
         self._cells[code.co_filename] = self._cell
@@ -123,8 +133,9 @@ class FullRun(Run):
             return None
         return place
 
-    def record(self, place: Place, error: BaseException) -> bool:
+    def record(self, place: Place | None, error: BaseException) -> bool:
         """Returns whether the error is the student's own."""
+        place = place or Place(self._cell, 0)
         raised = self.explain(error)
         self._failed(Setback(place, raised.message, raised.cause), self._bound_at(place))
         unknown_magic = isinstance(error, UsageError) or self._is_magic(place)
@@ -133,12 +144,14 @@ class FullRun(Run):
     def place(self, filename: str, line: int) -> str:
         return super().place(filename, line + self._offsets.get(filename, 0))
 
-    def _shell(self) -> Shell:
-        self._offsets: dict[str, int] = {}
-        config = Config(HistoryManager={"enabled": False})
+    def _new_shell(self) -> Shell:
+        home = tempfile.mkdtemp(prefix=".ipython-")
         with redirect_stdout(Printed()), redirect_stderr(Printed()):
             shell: Shell = Shell.instance(
-                config=config, user_module=self.module, ipython_dir=tempfile.mkdtemp(prefix=".")
+                config=Config(HistoryManager={"enabled": False}),
+                user_module=self.module,
+                ipython_dir=home,
+                profile_dir=Profile(location=home),
             )
         shell.run = self
         self.namespace["__builtins__"] = self._builtins() | {"get_ipython": shell.get_ipython}

@@ -12,7 +12,7 @@ from scipy.special import expit
 from sklearn.metrics import hinge_loss
 from sklearn.svm import SVC
 
-from tests.labs.trying import frozen, lab, marked
+from tests.solutions.trying import frozen, lab, marked, raising
 
 
 def f(X, w, b):
@@ -185,7 +185,7 @@ WRONG = {
         lambda m: losses(m, logistic=np.log(1 + np.exp(-m))),
         lambda m: losses(m, logistic=-np.log2(expit(m))),
         lambda m: losses(m, logistic=-np.log2(expit(m) + 1e-15)),
-        lambda m: losses(m, logistic=[math.log2(1 + math.exp(-v)) for v in m]),
+        raising("Overflow", lambda m: losses(m, logistic=[math.log2(1 + math.exp(-v)) for v in m])),
         lambda m: losses(m, logistic=np.logaddexp2(0, -m)),
         lambda m: losses(m, logistic=np.logaddexp(1, -m) / np.log(2)),
         lambda m: losses(m, squared=1 - m**2),
@@ -276,5 +276,5 @@ def test_choices(name, right):
 
 
 def test_every_function_exercise_is_tried():
-    functions = {name for name in lab("margins").exercises if frozen("margins", name).is_function}
+    functions = {name for name in lab("margins").exercises if frozen("margins", name).cases[0].calls}
     assert functions == set(RIGHT) == set(WRONG)

@@ -6,7 +6,7 @@ import pytest
 import svm_reference as reference
 from autograder.authoring import optimum_facts
 from autograder.kit.compare import Wrong
-from autograder.kit.frozen import Case
+from autograder.kit.questions import Frozen
 from autograder.kit.optimum import require_optimal, shortfall
 from autograder.kit.qp import rows, same_objective, same_region
 
@@ -76,7 +76,7 @@ def case():
     x, y = np.array([1.0, 2, 3, 5, 8]), np.array([-1.0, 1, -1, 1, 1])
     K, alpha = np.outer(x, x), np.array([0.25, 0.5, 0.5, 0.25, 0])
     facts = optimum_facts(alpha, K, y) | {"b": -1.5}
-    return Case("all", True, [[K, y, 0.5]], ["K", "y", "C"], facts=facts)
+    return Frozen(part="all", public=True, calls=[[K, y, 0.5]], names=["K", "y", "C"], facts=facts)
 
 
 def test_shortfall_is_the_distance_below_the_optimum(case):

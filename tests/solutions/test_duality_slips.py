@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import svm_reference as reference
-from tests.labs.test_duality import drawn, route_a, route_b
-from tests.labs.trying import lab, marked
+from tests.solutions.test_duality import drawn, route_a, route_b
+from tests.solutions.trying import lab, marked
 
 SEEDS = range(4)
 COMPLEMENTARY = "complementary_slackness"

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from sklearn.metrics import pairwise
 from sklearn.preprocessing import PolynomialFeatures
 
 import svm_reference as reference
-from tests.labs.trying import marked
+from tests.solutions.trying import marked, raising
 
 
 @pytest.mark.parametrize("gamma", [1e-3, 0.1, 1, 10, 1e3])
@@ -49,6 +50,7 @@ def quadratic(X, degree):
     return np.hstack([np.ones((len(X), 1)), 2**0.5 * X, X**2, 2**0.5 * X[:, i] * X[:, j]])
 
 
+@partial(raising, "to unpack")
 def two_inputs_only(X, degree):
     return [[1, 2**0.5 * a, 2**0.5 * b, a * a, 2**0.5 * a * b, b * b] for a, b in X]
 
@@ -125,7 +127,7 @@ WRONG = {
     "poly_kernel": [
         lambda X, Z, p: np.dot(X, Z.T) ** p + 1,
         lambda X, Z, p: pairwise.polynomial_kernel(X, Z, p),
-        lambda X, Z, p: (1 + X @ Z) ** p,
+        raising("matmul", lambda X, Z, p: (1 + X @ Z) ** p),
         lambda X, Z, p: [[(1 + x @ z) ** p for x in X] for z in Z],
         lambda X, Z, p: (1 + X @ Z.T) * p,
     ],
@@ -143,7 +145,7 @@ WRONG = {
         lambda X, Z, gamma: np.exp(-cdist(X, Z, "sqeuclidean") / (2 * gamma**2)),
         lambda X, Z, gamma: np.exp(-((gamma * cdist(X, Z)) ** 2)),
         lambda X, Z, gamma: np.exp(-gamma * cdist(X, Z)) ** 2,
-        lambda X, Z, gamma: np.exp(-gamma * np.linalg.norm(X - Z) ** 2),
+        raising("broadcast", lambda X, Z, gamma: np.exp(-gamma * np.linalg.norm(X - Z) ** 2)),
         lambda X, Z, gamma: np.exp(gamma * cdist(X, Z) ** 2),
     ],
     "is_psd": [
@@ -165,7 +167,7 @@ WRONG = {
     "decision_function": [
         lambda K, alpha, y, b: np.sign((K * alpha * y).sum(1) + b),
         lambda K, alpha, y, b: K.dot(alpha) + b,
-        lambda K, alpha, y, b: K.T @ (alpha * y) + b,
+        raising("matmul", lambda K, alpha, y, b: K.T @ (alpha * y) + b),
         lambda K, alpha, y, b: np.sum(K * alpha * y) + b,
         lambda K, alpha, y, b: K @ alpha * y + b,
     ],

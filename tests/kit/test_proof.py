@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from autograder.kit import proof
 from autograder.kit.plain import encode
-from autograder.stored import exercise_fields
-from tests.labs.trying import frozen, marked
+from autograder.formats.release2 import exercise_fields
+from tests.solutions.trying import frozen, marked
 
 RBF = "exp(-gamma*|x - z|^2)"
 A = ("a", "x.z", "linear")

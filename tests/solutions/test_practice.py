@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 import svm_reference as reference
-from tests.labs.trying import frozen, marked
+from tests.solutions.trying import frozen, marked, raising
 
 
 def with_pandas(train, test, ddof=0):
@@ -214,7 +214,7 @@ WRONG = {
         by_eigenvalues(lambda s: s**-0.5),
         by_eigenvalues(lambda s: np.where(s > 1e-10, 1 / s, 0)),
         by_eigenvalues(lambda s: np.sqrt(abs(s))),
-        lambda K_nm, K_mm: K_nm @ np.linalg.inv(np.linalg.cholesky(K_mm)).T,
+        raising("definite", lambda K_nm, K_mm: K_nm @ np.linalg.inv(np.linalg.cholesky(K_mm)).T),
         lambda K_nm, K_mm: K_nm @ np.sqrt(abs(np.linalg.pinv(K_mm))),
     ],
     "platt_scaling": [

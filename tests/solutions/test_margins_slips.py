@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.labs.trying import frozen, marked
+from tests.solutions.trying import frozen, marked, raising
 
 SEEDS = range(12)
 SHORT_LOOPS = [slice(1, None), slice(-1)]
@@ -62,7 +62,8 @@ def test_the_hint_for_huge_margins_covers_each_cause(logistic, advice):
         others = {"hinge": (1 - m).clip(0), "squared": (1 - m) ** 2, "zero_one": m < 0}
         return others | {"logistic": [logistic(each) for each in m]}
 
-    assert advice in marked("margins", "margin_losses", answer).hints["wrong_for_huge_margins"]
+    mark = marked("margins", "margin_losses", raising("OverflowError", answer))
+    assert advice in mark.hints["wrong_for_huge_margins"]
 
 
 def test_a_rounded_mistake_by_hand_is_still_named():

@@ -8,7 +8,7 @@ from cvxopt import matrix, solvers
 from scipy.optimize import brentq
 
 import svm_reference as reference
-from tests.labs.trying import frozen, lab, marked
+from tests.solutions.trying import frozen, lab, marked
 
 KEYS = "primal_feasibility", "dual_feasibility", "stationarity", "complementary_slackness"
 

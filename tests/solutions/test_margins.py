@@ -12,7 +12,7 @@ from sklearn.svm import SVC, LinearSVC
 
 import svm_reference as reference
 from autograder.kit import datasets
-from tests.labs.trying import frozen
+from tests.solutions.trying import frozen
 
 X, y = np.array([[3.0, 4], [1, 1], [0, -1]]), np.array([1.0, 1, -1])
 exact = np.vectorize(Fraction)
