@@ -67,6 +67,7 @@ class Exercise:
         self.generator: Callable[[Rng], Iterable[Case]] = lambda rng: ()
         self.judge_function: Callable[..., None] = same_value
         self.format_function: Callable[..., None] | None = None
+        self.format_facts: dict[str, Any] = {}
         self.rights: list[Callable[..., Any]] = []
         self.mistakes: dict[str, KnownMistake] = {}
 
@@ -131,6 +132,7 @@ class Choice(Answer):
         super().__init__(_constant(name, right), points)
         self.cases(lambda rng: [Case()])
         self.format(a_letter)
+        self.format_facts = {"letters": sorted(map(str.lower, [right, *wrong]))}
         self.judge(the_letter)
         for letter, hint in wrong.items():
             self.mistake(hint)(_constant(f"chose_{letter}", letter))

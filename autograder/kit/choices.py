@@ -1,5 +1,6 @@
 """The judges of a multiple-choice question."""
 
+from string import ascii_lowercase
 from typing import Any
 
 from .compare import Wrong, show
@@ -7,7 +8,11 @@ from .questions import Frozen
 
 
 def a_letter(got: Any, case: Frozen) -> None:
-    _letter(got)
+    letter, offered = _letter(got), case.letters
+    # An author who skipped a letter has not listed them all, and the list would hint at the answer.
+    listed = len(offered) > 1 and ascii_lowercase.startswith("".join(offered))
+    if listed and letter not in offered:
+        raise Wrong(f"There is no option ({letter}). Choose from (a) to ({offered[-1]}).")
 
 
 def the_letter(got: Any, case: Frozen) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .compare import show
 from .marks import Mark, PartMark
-from .mistakes import RAISED, Failure, Verdicts, matching
+from .mistakes import RAISED, Failure, Verdicts, hints_for
 from .outcomes import Missing, Outcome, Raised, Returned
 from .questions import Autograded, Frozen
 
@@ -31,12 +31,11 @@ class Trial:
         question = self.question
         seen = [i for i, case in enumerate(question.cases) if hidden or case.public]
         verdicts = {i: self.verdicts[i] for i in seen if i in self.verdicts}
-        parts, symptoms = [], set()
+        parts = []
         for name, points in question.parts.items():
             cases = [i for i in seen if question.cases[i].part == name]
             failed = next(((i, failure) for i in cases if (failure := verdicts.get(i))), None)
             if failed:
-                symptoms.add(failed[1].mistake)
                 feedback = self._report(*failed)
             elif cases and all(i in verdicts for i in cases):
                 feedback = ""
@@ -48,8 +47,7 @@ class Trial:
         )
         hints = {}
         if not blank and any(verdicts.values()):
-            named = [mistake for mistake in question.mistakes if mistake.name in symptoms]
-            hints = {m.name: m.hint for m in named or matching(question, verdicts)}
+            hints = hints_for(question, {i: self.outcomes[i] for i in verdicts}, verdicts)
         return Mark(name=question.name, parts=tuple(parts), hints=hints, answered=not blank)
 
     def _report(self, i: int, failure: Failure) -> str:

@@ -1,14 +1,22 @@
-"""Recognise a known mistake from the way in which an answer fails."""
+"""Recognise a known mistake from the way in which an answer fails.
 
+An untrue hint is worse than none, so a mistake is named only on evidence that tells it from others.
+"""
+
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
+from .outcomes import Outcome
+from .patterns import constant_verdicts, relation_to_the_answer
 from .questions import Autograded, Mistake
 
 RAISED = {"raised": True}  # the form of every failure that gave no value
+ENOUGH_VERDICTS = 10  # fewer results of True or False agree too often by chance
 
 
 @dataclass(frozen=True)
@@ -21,30 +29,98 @@ class Failure:
 Verdicts = Mapping[int, Failure | None]  # by case number; None is a pass
 
 
-def matching(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
-    """Mistakes that behave as this answer does: on every case, or alone on some part."""
+def hints_for(
+    question: Autograded, outcomes: Mapping[int, Outcome], verdicts: Verdicts
+) -> dict[str, str]:
+    """The known mistakes that this answer shows or, failing that, a pattern in its results."""
+    # Too many mistakes give a verdict that never changes for any of them to be named.
+    if constant := constant_verdicts(question, outcomes):
+        return constant
+    known = {mistake.name: mistake.hint for mistake in _matching(question, verdicts)}
+    return known or relation_to_the_answer(question, outcomes)
 
-    def alike_on(cases: list[int]) -> list[Mistake]:
-        return [m for m in question.mistakes if _behaves_as(m, cases, verdicts)]
 
-    if whole := alike_on(list(verdicts)):
-        return [m for m in whole if not m.by_pattern] or whole
+def lookalikes(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
+    """The mistakes that fail just these cases, in just this way."""
+    failed = _failed(verdicts)
+    return [m for m, cases in _explained(question, verdicts) if cases == failed]
+
+
+def _matching(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
+    if whole := _by_outputs(question, verdicts):
+        return whole
     found = {}
     for part in question.parts:
-        alike = alike_on([i for i in verdicts if question.cases[i].part == part])
-        if len(alike := [m for m in alike if not m.by_pattern]) == 1:
-            found[alike[0].name] = alike[0]
-    return list(found.values())
+        some = {i: verdict for i, verdict in verdicts.items() if question.cases[i].part == part}
+        named = _by_symptom(question, some)
+        if not named and any(_is_telling(failure.form) for failure in some.values() if failure):
+            named = _by_outputs(question, some)
+        found |= {mistake.name: mistake for mistake in named}
+    return list(found.values()) or _by_pattern(question, verdicts)
 
 
-def _behaves_as(mistake: Mistake, cases: list[int], verdicts: Verdicts) -> bool:
-    if any((mistake.forms[i] is None) != (verdicts[i] is None) for i in cases):
-        return False
-    pairs = [(mistake.forms[i], failure.form) for i in cases if (failure := verdicts[i])]
-    if mistake.by_pattern:
-        return 0 < len(pairs) < len(cases)
-    # Raising an error says little, so some value has to agree too.
-    return all(_alike(*pair) for pair in pairs) and any(not _alike(a, RAISED) for a, _ in pairs)
+def _by_outputs(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
+    """The only mistake, or else the only two, with exactly this answer's failures between them."""
+    forms = [failure.form for failure in verdicts.values() if failure]
+    only_verdicts = all(isinstance(form, bool) or form is RAISED for form in forms)
+    if len(verdicts) < ENOUGH_VERDICTS and only_verdicts:
+        return []
+    explained, failed = _explained(question, verdicts), _failed(verdicts)
+    ways = [[m] for m, cases in explained if cases == failed] or [
+        [first, second]
+        for (first, some), (second, others) in combinations(explained, 2)
+        if sorted(some + others) == failed
+    ]
+    return ways[0] if len(ways) == 1 else []
+
+
+def _by_symptom(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
+    """What the judge saw on at least half of the failures. On fewer, it may be chance."""
+    symptoms = Counter(failure.mistake for failure in verdicts.values() if failure)
+    for name, count in symptoms.most_common():
+        if name and 2 * count >= symptoms.total():
+            return [mistake for mistake in question.mistakes if mistake.name == name]
+    return []
+
+
+def _by_pattern(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
+    failed = _failed(verdicts)
+    alike = [
+        mistake
+        for mistake in question.mistakes
+        if mistake.by_pattern and _failed_by(mistake, verdicts) == failed
+    ]
+    return alike if len(alike) == 1 and 0 < len(failed) < len(verdicts) else []
+
+
+def _explained(question: Autograded, verdicts: Verdicts) -> list[tuple[Mistake, list[int]]]:
+    """Each mistake whose every failure this answer shares, with the cases that it fails."""
+    seen = {i: failure.form for i, failure in verdicts.items() if failure}
+    found = []
+    for mistake in question.mistakes:
+        cases = _failed_by(mistake, verdicts)
+        shared = all(i in seen and _alike(mistake.forms[i], seen[i]) for i in cases)
+        # Raising an error says little, so some value has to agree too.
+        if shared and not mistake.by_pattern and any(seen[i] is not RAISED for i in cases):
+            found.append((mistake, cases))
+    return found
+
+
+def _failed(verdicts: Verdicts) -> list[int]:
+    return sorted(i for i, failure in verdicts.items() if failure)
+
+
+def _failed_by(mistake: Mistake, verdicts: Verdicts) -> list[int]:
+    return sorted(i for i in verdicts if mistake.forms[i] is not None)
+
+
+def _is_telling(form: Any) -> bool:
+    """Unrelated mistakes often agree on 0 or NaN, so a part of the cases needs more than that."""
+    if isinstance(form, list):
+        return any(map(_is_telling, form))
+    if isinstance(form, float | np.ndarray):
+        return bool(np.any(np.isfinite(form) & (form != 0)))
+    return True
 
 
 def _alike(known: Any, seen: Any) -> bool:

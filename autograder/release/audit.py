@@ -11,6 +11,7 @@ import numpy as np
 
 from ..declarations import Exercise
 from ..kit.judge import Trial, verdict
+from ..kit.mistakes import lookalikes
 from ..kit.outcomes import Returned
 from ..kit.plain import plain
 from ..kit.questions import Autograded, FunctionQuestion, SecretValue
@@ -102,8 +103,12 @@ def _weak_cases(frozen: FrozenExercise) -> Iterator[str]:
             yield f"{name} only ever raises {errors[0]}"
         elif name not in hints[name]:
             yield f"{name} is caught, but does not earn its own hint"
+    alike = {
+        name: {*hints[name], *(m.name for m in lookalikes(trial.question, trial.verdicts))}
+        for name, trial in frozen.mistakes.items()
+    }
     for a, b in combinations(hints, 2):
-        if a in hints[b] or b in hints[a]:
+        if a in alike[b] or b in alike[a]:
             yield f"{a} and {b} cannot be told apart"
 
 

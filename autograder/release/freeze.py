@@ -72,7 +72,8 @@ def _cases(declared: Exercise, seed: int) -> list[Frozen]:
     cases.sort(key=lambda case: (not case.public, size(case.calls)))
     if declared.format_function:
         hidden = [replace(case, public=False) for case in cases]
-        cases = [Frozen(part=part, public=True, calls=[]) for part in declared.parts] + hidden
+        form = Frozen(part="", public=True, calls=[], facts=declared.format_facts)
+        cases = [replace(form, part=part) for part in declared.parts] + hidden
     for part, worth in declared.parts.items():
         if not worth > 0 or not any(case.part == part and case.public for case in cases):
             problem = f"{declared.name}: {part!r} needs points and a public case."
