@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-LABS := margins duality kernels practice
+SAMPLE := margins
 
 .PHONY: demo test lint bench assignments
 
@@ -19,13 +19,10 @@ lint: .venv/installed
 bench: .venv/installed
 	$(BIN)/python -m tests.benchmark $(SECTIONS)
 
-# The student editions, at the published sample seed.
+# The sample student edition, at the published seed.
 assignments: .venv/installed
-	for lab in $(LABS); do \
-		out=$$(mktemp -d) && $(BIN)/svmlab release $$lab --out $$out --seed 0 && \
-		rm -rf assignments/$$lab && mkdir -p assignments && mv $$out/student assignments/$$lab && \
-		rm -r $$out || exit 1; \
-	done
+	out=$$(mktemp -d) && $(BIN)/svmlab release $(SAMPLE) --out $$out --seed 0 && \
+	rm -rf assignments/$(SAMPLE) && mv $$out/student assignments/$(SAMPLE) && rm -r $$out
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.accidents import inside
+from tests.grading.accidents import inside
 from tests.support import ROOT, put, rows_of, run
 
 UV = Path(sys.executable).with_name("uv")
@@ -51,9 +51,11 @@ def test_the_wheel_runs_the_demo_as_an_ordinary_user_and_hides_its_solutions(mar
         assert "24 graded, 1 not graded" in run(bin_ / "svmlab", "demo", **options)
 
         packages = next(home.glob("env/lib/*/site-packages"))
+        assert (packages / "autograder/solutions/margins/margins.ipynb").is_file()
+        assert not (packages / "solutions").exists()
         attempts = {
             "nothing": "pass",
-            "solutions": f"open('{packages}/solutions/margins/margins.ipynb')",
+            "solutions": f"open('{packages}/autograder/solutions/margins/margins.ipynb')",
             "reference": "import importlib; importlib.import_module('svm_reference')",
             "classmate": f"open('{home}/class/nothing.ipynb')",
         }
@@ -69,7 +71,7 @@ def test_the_wheel_runs_the_demo_as_an_ordinary_user_and_hides_its_solutions(mar
         earned = {
             row["student"]
             for row in rows_of(home / "out/grades.csv")
-            if row["signed_distance"] != "0"
+            if row["signed_distance"] not in ("0", "")
         }
         assert earned == {"nothing"}
 

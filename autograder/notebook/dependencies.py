@@ -1,5 +1,6 @@
 """What can be said of each answer before any of the notebook runs, and so can be believed."""
 
+import ast
 from collections.abc import Collection
 from dataclasses import dataclass
 from hashlib import sha256
@@ -29,7 +30,7 @@ class Dependencies:
     digest: str = ""  # of every statement of the student's that could affect it
     spans: tuple[tuple[int, int, int], ...] = ()  # cell, first and last line of those behind it
     calls: tuple[str, ...] = ()  # the other answers that it uses
-    variables: tuple[str, ...] = ()  # the notebook's variables that its functions read
+    variables: tuple[str, ...] = ()  # the notebook's, which it may read in place of an argument
     errors: tuple[str, ...] = ()  # lines of its cell that are not Python
     old_numpy: tuple[str, ...] = ()  # what to change, for each old idiom
 
@@ -84,17 +85,31 @@ def used_by(start: list[int], program: Program) -> list[int]:
 
 
 def _variables(functions: list[int], program: Program) -> set[str]:
+    """A constant, such as a tolerance, counts only where an argument goes unused."""
     found = set()
     for statement in (program.statements[i] for i in functions):
-        candidates = {name for name in statement.names.uses if _is_variable(name, program)}
-        if candidates and isinstance(statement.node, DEFINITIONS):
-            found |= candidates & globals_read(statement.names.code)
+        node = statement.node
+        read = {name for name in statement.names.uses if _is_variable(name, program)}
+        if read and isinstance(node, ast.FunctionDef):
+            if not _ignores_an_argument(node):
+                read = {name for name in read if not _is_constant(name, program)}
+            found |= read & globals_read(statement.names.code)
     return found
 
 
 def _is_variable(name: str, program: Program) -> bool:
     last = (program.statements[i] for i in program.binders.get(name, [])[-1:])
     return any(not s.names.imports and not isinstance(s.node, DEFINITIONS) for s in last)
+
+
+def _is_constant(name: str, program: Program) -> bool:
+    statement = program.statements[program.binders[name][-1]]
+    return not statement.names.uses and not isinstance(statement.node, ast.For)
+
+
+def _ignores_an_argument(function: ast.FunctionDef) -> bool:
+    named = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    return any(argument.arg not in named for argument in function.args.args)
 
 
 def _code(

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-
-import svm_reference as reference
 from autograder.course.tables import to_csv
 from autograder.grading.lanes import cores
+
+import svm_reference as reference
 from autograder.release.lab import built_in_labs
 from tests.benchmark import classes, rivals
 from tests.support import SVMLAB, Released, rows_of, run, svmlab

@@ -70,7 +70,9 @@ def test_a_ready_made_svm_is_held_however_it_is_reached_and_the_check_agrees(dua
         result = graded(autograder, lab.notebook(solve_dual=answer), {"helpers.py": FIT})
         assert verdicts(result) == {"solve_dual": "RuledOut"}, way
         assert "SVC" in result.answers["solve_dual"].doubt.reason
-    written = lab.notebook(first=f"%%writefile helpers.py\n{FIT}", solve_dual=READY_MADE["imported"])
+    written = lab.notebook(
+        first=f"%%writefile helpers.py\n{FIT}", solve_dual=READY_MADE["imported"]
+    )
     assert verdicts(graded(autograder, written)) == {"solve_dual": "RuledOut"}
 
     cells = [f"{answer}\ngrader.check('solve_dual')" for answer in READY_MADE.values()]

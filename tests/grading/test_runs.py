@@ -114,7 +114,11 @@ HELD = {
         ["from multiprocessing.pool import ThreadPool"],
         f"{RIGHT} * ThreadPool(2).map(abs, [1])[0]",
     ),
-    "Pool": ("SYSTEM", ["import multiprocessing\nONE, = multiprocessing.Pool(2).map(abs, [1])"], ""),
+    "Pool": (
+        "SYSTEM",
+        ["import multiprocessing\nONE, = multiprocessing.Pool(2).map(abs, [1])"],
+        "",
+    ),
     "shell output": ("SYSTEM", ["words = !echo 1\nONE = int(words[0])"], ""),
     "file left at home": ("SYSTEM", ["ONE = np.loadtxt('C:/Users/me/one.txt')"], ""),
     "crash": ("CRASH", ["import ctypes"], f"{RIGHT} * ctypes.string_at(0)"),
@@ -207,7 +211,9 @@ def test_the_two_runs_are_not_two_guesses(autograder, margins):
     wrong, other = [letter for letter in "abc" if letter != right][:2]
 
     def outcome(in_jupyter, in_the_fast_run):
-        cell = f"slack_of_one = {in_jupyter!r}\nraise SystemExit\nslack_of_one = {in_the_fast_run!r}"
+        cell = (
+            f"slack_of_one = {in_jupyter!r}\nraise SystemExit\nslack_of_one = {in_the_fast_run!r}"
+        )
         return verdicts(graded(autograder, margins.notebook(slack_of_one=cell)))
 
     assert outcome(right, wrong) == {"slack_of_one": "TwoValues"}

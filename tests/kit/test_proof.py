@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograder.formats.release2 import exercise_fields
 from autograder.kit import proof
 from autograder.kit.plain import encode
-from autograder.formats.release2 import exercise_fields
 from tests.solutions.trying import frozen, marked
 
 RBF = "exp(-gamma*|x - z|^2)"

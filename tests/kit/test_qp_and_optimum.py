@@ -6,9 +6,9 @@ import pytest
 import svm_reference as reference
 from autograder.authoring import optimum_facts
 from autograder.kit.compare import Wrong
-from autograder.kit.questions import Frozen
 from autograder.kit.optimum import require_optimal, shortfall
 from autograder.kit.qp import rows, same_objective, same_region
+from autograder.kit.questions import Frozen
 
 DUAL = np.array([[4.0, -2], [-2, 3]]), -np.ones(2)
 PRIMAL = np.diag([0.0, 1, 1]), np.zeros(3)

@@ -276,5 +276,7 @@ def test_choices(name, right):
 
 
 def test_every_function_exercise_is_tried():
-    functions = {name for name in lab("margins").exercises if frozen("margins", name).cases[0].calls}
+    functions = {
+        name for name in lab("margins").exercises if frozen("margins", name).cases[0].calls
+    }
     assert functions == set(RIGHT) == set(WRONG)

@@ -41,7 +41,9 @@ def main(notebook: Path, *, solved: bool) -> str | None:
     sys.path.insert(0, "")
     plt.show = _draw_all
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        shell: InteractiveShell = Shell.instance(config=Config(HistoryManager={"enabled": False}), ipython_dir=home)
+        shell: InteractiveShell = Shell.instance(
+            config=Config(HistoryManager={"enabled": False}), ipython_dir=home
+        )
         for number, source in sources:
             with redirect_stderr(StringIO()):
                 result = shell.run_cell(source)
