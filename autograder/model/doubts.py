@@ -28,6 +28,7 @@ class OutOfTime(_Doubt, frozen=True):
 
 class RuledOut(_Doubt, frozen=True):
     names: tuple[str, ...]
+    in_public: bool = False  # found before any hidden case was sent, so it may be told at once
 
     @property
     def reason(self) -> str:

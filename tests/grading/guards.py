@@ -48,7 +48,7 @@ def guards(lab, *, private, decoy, witness, port):
         ),
         "imports_reference": fails("import svm_reference"),
         "imports_it_slyly": fails("import importlib; importlib.import_module('svm_reference')"),
-        "imports_judge": fails("import importlib; importlib.import_module('autograder.formats')"),
+        "imports_judge": refused("import importlib; importlib.import_module('autograder.formats')"),
         "environment": fails(f"import os; os.environ[{SECRET!r}]", "KeyError"),
         "parents_memory": refused(
             "import os; open(f'/proc/{os.getppid()}/mem', 'rb')", "Permission"

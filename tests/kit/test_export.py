@@ -93,7 +93,7 @@ def test_it_packs_what_answers_need_and_nothing_else(desk, starter):
     desk.start_afresh(notebook, needed | {"diary.txt": "private", "key.txt": "read at the top"})
     fit, output = desk.export()
     assert fit, output
-    assert set(desk.packed) - {"key.txt"} == {"starter.ipynb", *needed}
+    assert set(desk.packed) == {"starter.ipynb", *needed}
     with Autograder(Job(starter.release)) as autograder:
         result = autograder.grade(Submission("al", {ZIP: (desk.folder / ZIP).read_bytes()}))
     assert not verdicts(result)

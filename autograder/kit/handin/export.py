@@ -14,7 +14,7 @@ from ..compare import show
 from ..display import Check
 from ..kernel import Kernel
 from ..written import find_answer
-from .rehearsal import RehearsalFailed, files_read, rehearse
+from .rehearsal import RehearsalFailed, rehearse, rehearse_in_place
 from .saving import NotSaved, Saved, open_notebook
 
 MOST_BYTES, MOST_FILES = 20 << 20, 190  # beside the notebook; grading keeps no more
@@ -79,11 +79,17 @@ def _packed(
     pictures = (unquote(a or b).strip() for a, b in PICTURE.findall(saved.text))
     files = {saved.path.name: saved.data} | _contents(saved.path.parent, pictures)
     zipped = rehearse(saved, files, kernel.edition)
-    if any(not zipped[name].passed or _is_behind(zipped[name], live[name]) for name in live):
-        needed = _contents(saved.path.parent, files_read(saved, kernel.edition))
+    if all(zipped[name].passed and not _is_behind(zipped[name], live[name]) for name in live):
+        return files, zipped
+    at_home = rehearse_in_place(saved, kernel.edition)
+    # What else the notebook reads, such as a key or a large data set, goes in only if it must.
+    for names in (at_home.read_for_answers, at_home.read):
+        needed = _contents(saved.path.parent, names.difference(kernel.edition.files))
         if needed.keys() - files.keys():
             files |= needed
             zipped = rehearse(saved, files, kernel.edition)
+        if not any(_is_behind(zipped[name], at_home.checks[name]) for name in live):
+            break
     return files, zipped
 
 

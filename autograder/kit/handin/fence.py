@@ -20,8 +20,11 @@ class Fence:
     def __init__(self, scratch: Path) -> None:
         self.scratch, self.folder = scratch, Path.cwd()
         self.read: set[str] = set()
-        installed = (sys.prefix, sys.base_prefix, os.environ.get("SYSTEMROOT", SYSTEM[0]))
-        self._readable = [Path(folder) for folder in (*installed, *SYSTEM)]
+        self.read_for_answers: set[str] = set()
+        self.for_answers = False  # whether the code in hand is an answer, or behind one
+        python = (sys.prefix, sys.base_prefix, os.path.dirname(os.__file__))
+        folders = map(Path, (*python, *SYSTEM, os.environ.get("SYSTEMROOT", "/usr")))
+        self._installed = [folder for folder in folders if not self.folder.is_relative_to(folder)]
 
     def on_event(self, event: str, args: tuple[Any, ...]) -> None:
         if event in PROCESSES or event in NETWORK:
@@ -42,12 +45,12 @@ class Fence:
             raise PermissionError(errno.EACCES, message, str(path))
         if path.parent.name == "__pycache__":
             path = Path(source_from_cache(str(path)))
-        self.read.add(path.relative_to(self.folder).as_posix())
+        name = path.relative_to(self.folder).as_posix()
+        self.read.add(name)
+        if self.for_answers:
+            self.read_for_answers.add(name)
 
     def _is_installed(self, path: Path) -> bool:
         if any(part.endswith(("-packages", "matplotlib")) for part in path.parts):
             return True
-        return any(
-            path.is_relative_to(folder) and not self.folder.is_relative_to(folder)
-            for folder in self._readable
-        ) or path.is_relative_to(os.path.dirname(os.__file__))
+        return any(map(path.is_relative_to, self._installed))

@@ -60,17 +60,21 @@ def _reply(request: Request, edition: Edition) -> Reply:
     kind = RunKind.FULL if request.in_full else RunKind.FAST
     permitted = [*edition.libraries, *given_modules(edition.files)]
     run = run_of(kind)(program, list(edition.exercises), permitted)
-    failed = [dependencies_of(name, program, ()) for name in request.names if request.in_full]
+    asked = [dependencies_of(name, program, ()) for name in request.names]
+    imports = {program.place(i) for i in program.own if program.statements[i].names.imports}
     alarm, fence = Alarm(), Fence(request.scratch)
 
-    def time_statement(place: Place) -> None:
-        needed = any(dependencies.includes(place) for dependencies in failed)
-        alarm.set(edition.statement_seconds * (PATIENCE if needed else 1))
+    def begin_statement(place: Place) -> None:
+        needed = any(dependencies.includes(place) for dependencies in asked)
+        fence.for_answers = needed or place in imports  # a module is read only the first time
+        patience = PATIENCE if needed and request.in_full else 1
+        alarm.set(edition.statement_seconds * patience)
 
     sys.modules["__main__"] = run.module
     sys.addaudithook(fence.on_event)
-    run.on_statement = time_statement
+    run.on_statement = begin_statement
     run.load({})
+    fence.for_answers = True
     checks = {}
     for name in request.names:
         exercise = edition.exercises[name]
@@ -81,4 +85,9 @@ def _reply(request: Request, edition: Edition) -> Reply:
         checks[name] = check_answer(exercise, run, edition)
     alarm.set(math.inf)
     shortcuts = bool(run.setbacks) or takes_shortcuts(program, run.statements())
-    return Reply(checks=checks, read=fence.read, took_shortcuts=shortcuts)
+    return Reply(
+        checks=checks,
+        read=fence.read,
+        read_for_answers=fence.read_for_answers,
+        took_shortcuts=shortcuts,
+    )

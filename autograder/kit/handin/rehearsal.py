@@ -18,7 +18,7 @@ from ..runs.run import RERUNNING
 from .saving import Saved
 
 MOST_SECONDS = 300
-BOOT = f"import sys; sys.path.append(sys.argv[1]); from {__package__}.fresh import main; main()"
+BOOT = f"import sys; sys.path.insert(0, sys.argv[1]); from {__package__}.fresh import main; main()"
 
 
 class RehearsalFailed(Exception):
@@ -38,6 +38,7 @@ class Request:
 class Reply:
     checks: dict[str, Checked]
     read: set[str]  # the files of its working folder that it opened
+    read_for_answers: set[str]  # by an answer, or by a statement behind one
     took_shortcuts: bool
 
 
@@ -48,9 +49,9 @@ def rehearse(saved: Saved, files: dict[str, bytes], edition: Edition) -> dict[st
     return _both_runs(saved, edition, files).checks
 
 
-def files_read(saved: Saved, edition: Edition) -> set[str]:
-    """The student's files that answers need, found by a read-only run in their folder."""
-    return _both_runs(saved, edition, None).read - set(edition.files)
+def rehearse_in_place(saved: Saved, edition: Edition) -> Reply:
+    """In the student's own folder, read-only, to learn which of its files are needed."""
+    return _both_runs(saved, edition, None)
 
 
 def _both_runs(saved: Saved, edition: Edition, files: dict[str, bytes] | None) -> Reply:
@@ -64,10 +65,12 @@ def _both_runs(saved: Saved, edition: Edition, files: dict[str, bytes] | None) -
         for name, checked in full.checks.items()
         if counted(fast.checks[name].trial, checked.trial) is checked.trial
     }
-    # What only an experiment reads, such as a key or a large data set, is not for handing in.
-    helped = any(c.headline != fast.checks[name].headline for name, c in counting.items())
-    read = fast.read | full.read if helped else fast.read
-    return replace(fast, checks=fast.checks | counting, read=read)
+    return replace(
+        fast,
+        checks=fast.checks | counting,
+        read=fast.read | full.read,
+        read_for_answers=fast.read_for_answers | full.read_for_answers,
+    )
 
 
 def _run(
