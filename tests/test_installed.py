@@ -8,11 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from autograder.kit.written import PLACEHOLDER
 from tests.grading.accidents import inside
 from tests.support import ROOT, put, rows_of, run
 
@@ -116,8 +118,10 @@ def test_a_new_student_does_a_lab_in_jupyterlab(margins, page, tmp_path):
     from playwright.sync_api import expect
 
     folder = tmp_path / "lab"
-    shutil.unpack_archive(margins.folder / "margins-student.zip", folder)
-    bin_ = environment(tmp_path / "env", "-r", folder / "requirements.txt")
+    folder.mkdir()
+    for name in ("margins-student.zip", "student/margins.ipynb"):  # the zip is still packed
+        shutil.copy(margins.folder / name, folder)
+    bin_ = environment(tmp_path / "env", "-r", margins.folder / "student" / "requirements.txt")
     assert "No module" in run(bin_ / "python", "-c", "import svm_reference", cwd=folder, code=1)
     notebook = "window.jupyterapp.shell.currentWidget"
 
@@ -131,6 +135,7 @@ def test_a_new_student_does_a_lab_in_jupyterlab(margins, page, tmp_path):
         page.evaluate(f"{notebook}.content.activeCellIndex = {number}")
         page.evaluate(f"{notebook}.content.scrollToItem({number}, 'start')")
         cell = page.locator(f".jp-Cell[data-windowed-list-index='{number}']")
+        page.evaluate(f"{notebook}.content.activeCell.model.clearExecution()")
         cell.locator(".cm-content").click()
         if typed:
             page.keyboard.press("Control+a")
@@ -158,9 +163,34 @@ def test_a_new_student_does_a_lab_in_jupyterlab(margins, page, tmp_path):
         expect(explorer.locator("img")).not_to_have_attribute("src", before)
         page.screenshot(path=tmp_path / "explorer.png")
 
-        expect(run_cell("grader.export")).to_contain_text("older than your work")
-        page.evaluate(f"{notebook}.context.save()")
-        page.wait_for_function(f"!{notebook}.context.model.dirty")
-        expect(run_cell("grader.export")).to_contain_text("Hand in margins-submission.zip")
+        # Nothing has been saved yet, and a newer copy lies beside the notebook.
+        put(folder, {"margins-Copy1.ipynb": margins.notebook()})
+        number = [cell.source for cell in margins.blank.cells].index(PLACEHOLDER)
+        typed = f"{notebook}.model.cells.get({number}).sharedModel.setSource('Typed, not saved.')"
+        page.evaluate(typed)
+        assert page.evaluate(f"{notebook}.model.dirty")
+        approved = "Hand in margins-submission.zip. It holds margins.ipynb."
+        expect(run_cell("grader.export")).to_contain_text(approved)
+        page.screenshot(path=tmp_path / "export.png")
+        first = (folder / "margins-submission.zip").read_bytes()
+
+        # The kernel still has the right answer, which the notebook now lacks.
+        answer = next(n for n, c in enumerate(margins.blank.cells) if "def signed_d" in c.source)
+        retype = f"text => {notebook}.model.cells.get({answer}).sharedModel.setSource(text)"
+        page.evaluate(retype, head)
+        expect(run_cell("grader.export")).to_contain_text("lacks the signed_distance")
+        page.screenshot(path=tmp_path / "warning.png")
+        assert (folder / "margins-submission.zip").read_bytes() == first
+
+        page.evaluate(retype, head + " / np.sqrt(w @ w)")
+        page.evaluate(f"{notebook}.sessionContext.restartKernel()")
+        run_cell("Grader(")
+        after_a_restart = run_cell("grader.export")
+        expect(after_a_restart).to_contain_text(approved)
+        expect(after_a_restart).to_contain_text("passes every public check (it has not been run")
+    handed_in = zipfile.ZipFile(folder / "margins-submission.zip").read("margins.ipynb").decode()
+    assert "Typed, not saved." in handed_in
+    assert "np.sqrt(w @ w)" in handed_in
+    assert "svmlab-receipt:" in handed_in
     (row,) = margins.grade(folder / "margins-submission.zip", tmp_path / "out").rows.values()
     assert (row["status"], row["signed_distance"], row["total"]) == ("graded", "3", "3")

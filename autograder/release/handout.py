@@ -13,7 +13,8 @@ from .assignment import Assignment
 
 PACKAGE = Path(__file__).parents[1]
 ALWAYS = [
-    "ipylab", "ipywidgets", "jupyterlab", "matplotlib", "numpy", "scikit-learn", "scipy", "sympy",
+    "hypothesis", "ipylab", "ipywidgets", "jupyterlab", "matplotlib", "numpy", "scikit-learn",
+    "scipy", "sympy",
 ]  # fmt: skip
 OUR_NAME = re.compile(r"\bautograder\.kit\b|\bautograder(?=\.(?:authoring|notebook)\b)")
 
