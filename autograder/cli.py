@@ -54,11 +54,18 @@ def release(lab: str, out: Path, seed: int | None, config: Path | None, revise: 
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @click.option("--seeds", type=click.IntRange(1), default=1, help="Try this many seeds in a row.")
 @click.option("--only", multiple=True, metavar="EXERCISE", help="Just this, without the notebook.")
-def audit(lab: str, seed: int, seeds: int, only: tuple[str, ...]) -> None:
-    """Show which case catches which mistake in LAB."""
-    from .commands import instructor
+@click.option(
+    "--draws",
+    type=click.IntRange(0),
+    default=8,
+    show_default=True,
+    help="Try mutants on the cases of this many other seeds. 0 leaves the mutants out.",
+)
+def audit(lab: str, seed: int, seeds: int, only: tuple[str, ...], draws: int) -> None:
+    """Show which case catches which mistake in LAB, and which small slips get through."""
+    from .commands import audit
 
-    instructor.audit(lab, seed, seeds, only)
+    audit.audit(lab, seed, seeds, only, draws)
 
 
 @main.command()

@@ -1,22 +1,16 @@
-"""release, audit and new."""
+"""release and new."""
 
 import shutil
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
-from ..errors import UserError, unknown
+from ..errors import UserError
 from ..formats.releases import open_release
-from ..release.audit import Audit
-from ..release.folder import holds_release, release_files, require_room, write_release
+from ..release.folder import holds_release, require_room, write_release
 from ..release.lab import find_lab, load_lab, require_lab_name
-from ..release.pipeline import audit_exercise, draft
-from ..release.proving import prove
+from ..release.pipeline import draft
 from ..release.revise import revise
 from ..settings import read_settings
 from ..templating import TEMPLATES
@@ -57,48 +51,6 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
         f"\nHand out:     {out / f'{lab.name}-student.zip'}  (unzipped in {out / 'student'})"
     )
     click.echo(f"Keep private: {out / 'autograder.zip'} and {out / 'private'}")
-
-
-def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...]) -> None:
-    lab = load_lab(name)
-    if problems := [unknown("exercise", e, lab.exercises) for e in only if e not in lab.exercises]:
-        raise UserError("\n".join(problems))
-    errors: list[str] = []
-    warnings: Counter[str] = Counter()
-    for seed in range(first_seed, first_seed + seeds):
-        made = None if only else draft(lab, seed)
-        audits = made.audits if made else [audit_exercise(lab, e, seed) for e in only]
-        found = [f"{a.exercise.name}: {error}" for a in audits for error in a.errors]
-        errors += [f"Seed {seed}, {error}" for error in (made.errors if made else found)]
-        if made and seed == first_seed and not made.errors:
-            errors += prove(made.release.name, release_files(made))
-        for report in audits:
-            warnings.update(f"{report.exercise.name}: {warning}" for warning in report.warnings)
-            if seeds == 1:
-                Console().print(_table(report))
-    for warning, count in warnings.items():
-        how_often = f" ({count} of {seeds} seeds)" if seeds > 1 else ""
-        click.echo(f"Warning: {warning}{how_often}")
-    if errors:
-        raise UserError("The audit failed.\n" + "\n".join(errors))
-    click.echo(f"The audit passed on {seeds} seed{'s' if seeds > 1 else ''}.")
-
-
-def _table(report: Audit) -> Table:
-    exercise = report.exercise
-    public = sum(case.public for case in exercise.cases)
-    title = (
-        f"{exercise.name}: {exercise.points:g} points, {public} public and "
-        f"{len(exercise.cases) - public} hidden cases, {exercise.seconds:g} s a call"
-    )
-    table = Table(title=title, title_justify="left", min_width=78)
-    for heading in ("Mistake", "Keeps", "Caught (x) by public | hidden case"):
-        table.add_column(heading, overflow="fold")
-    for name, trial in report.frozen.mistakes.items():
-        caught = "".join("x" if failure else "·" for failure in trial.verdicts.values())
-        score = f"{trial.mark().score:g}"
-        table.add_row(Text(name), score, f"{caught[:public]} | {caught[public:]}")
-    return table
 
 
 def new(folder: Path, source: str | None) -> None:

@@ -15,15 +15,38 @@ class PartMark:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Pointer:
+    """Where a small edit of the student's code passes. It never holds the edit."""
+
+    cell: int  # 0 in a live notebook, whose cells have no numbers
+    line: int
+    text: str  # of the whole line
+    start: int  # with `end`, the part of the text to underline
+    end: int
+
+    @property
+    def remark(self) -> str:
+        return "a small change here would pass"
+
+    def __str__(self) -> str:
+        place = f"Cell {self.cell}, line {self.line}" if self.cell else f"Line {self.line}"
+        margin = len(self.text) - len(self.text.lstrip())
+        underline = ("^" * (self.end - self.start)).rjust(self.end - margin)
+        return f"{place}: {self.remark}.\n  {self.text[margin:]}\n  {underline}"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Mark:
     name: str
     parts: tuple[PartMark, ...]
     hints: dict[str, str] = field(default_factory=dict)  # by the name of each mistake that matched
     answered: bool = True
     notes: tuple[str, ...] = ()
-    lines: tuple[
-        str, ...
-    ] = ()  # of the student's code that the feedback points at, likeliest first
+    pointers: tuple[Pointer, ...] = ()  # likeliest first
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return tuple(pointer.text.strip() for pointer in self.pointers)
 
     @property
     def passed(self) -> bool:
@@ -45,7 +68,8 @@ class Mark:
 
     @property
     def feedback(self) -> str:
-        return "\n".join([self.findings, *(f"Hint: {hint}" for hint in self.hints.values())])
+        hints = (f"Hint: {hint}" for hint in self.hints.values())
+        return "\n".join([self.findings, *hints, *map(str, self.pointers)])
 
     @property
     def findings(self) -> str:

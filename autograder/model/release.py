@@ -69,3 +69,8 @@ class Release:
 def release_id(name: str, seed: int) -> str:
     """What a student's notebook says of its release. A revision keeps it."""
     return sha256(f"release {name} {seed}".encode()).hexdigest()[:8]
+
+
+def model_path(name: str) -> str:
+    """Where a release's `judges` keep an exercise's model answer."""
+    return f"models/{name}.py"

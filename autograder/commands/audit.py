@@ -1,0 +1,81 @@
+"""audit."""
+
+from collections import Counter
+
+import click
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..errors import UserError, unknown
+from ..release.audit import Audit
+from ..release.folder import release_files
+from ..release.lab import load_lab
+from ..release.mutants import Mutants, audit_mutants
+from ..release.pipeline import audit_exercise, draft
+from ..release.proving import prove
+
+
+def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...], draws: int) -> None:
+    lab = load_lab(name)
+    if problems := [unknown("exercise", e, lab.exercises) for e in only if e not in lab.exercises]:
+        raise UserError("\n".join(problems))
+    errors: list[str] = []
+    gaps: list[str] = []
+    warnings: Counter[str] = Counter()
+    for seed in range(first_seed, first_seed + seeds):
+        made = None if only else draft(lab, seed)
+        audits = made.audits if made else [audit_exercise(lab, e, seed) for e in only]
+        found = [f"{a.exercise.name}: {error}" for a in audits for error in a.errors]
+        errors += [f"Seed {seed}, {error}" for error in (made.errors if made else found)]
+        if made and seed == first_seed and not made.errors:
+            errors += prove(made.release.name, release_files(made))
+        for report in audits:
+            warnings.update(f"{report.exercise.name}: {warning}" for warning in report.warnings)
+            if seeds == 1:
+                Console().print(_table(report))
+            if draws and seed == first_seed and not report.errors:
+                mutants = audit_mutants(lab, report.exercise, seed, draws)
+                _show_mutants(report.exercise.name, mutants)
+                gaps += [f"{report.exercise.name}: {text}" for text in mutants.warnings]
+    for warning, count in warnings.items():
+        how_often = f" ({count} of {seeds} seeds)" if seeds > 1 else ""
+        click.echo(f"Warning: {warning}{how_often}")
+    for gap in gaps:
+        click.echo(f"Warning: {gap}")
+    if errors:
+        raise UserError("The audit failed.\n" + "\n".join(errors))
+    click.echo(f"The audit passed on {seeds} seed{'s' if seeds > 1 else ''}.")
+
+
+def _table(report: Audit) -> Table:
+    exercise = report.exercise
+    public = sum(case.public for case in exercise.cases)
+    title = (
+        f"{exercise.name}: {exercise.points:g} points, {public} public and "
+        f"{len(exercise.cases) - public} hidden cases, {exercise.seconds:g} s a call"
+    )
+    table = Table(title=title, title_justify="left", min_width=78)
+    for heading in ("Mistake", "Keeps", "Caught (x) by public | hidden case"):
+        table.add_column(heading, overflow="fold")
+    for name, trial in report.frozen.mistakes.items():
+        caught = "".join("x" if failure else "·" for failure in trial.verdicts.values())
+        score = f"{trial.mark().score:g}"
+        table.add_row(Text(name), score, f"{caught[:public]} | {caught[public:]}")
+    return table
+
+
+def _show_mutants(name: str, mutants: Mutants) -> None:
+    if not mutants.count:
+        return
+    click.echo(
+        f"{name}: of {mutants.count} mutants, {len(mutants.missed)} wrong ones get full marks, "
+        f"and only hidden cases catch {len(mutants.hidden_only)}."
+    )
+    for answer in mutants.unfinished:
+        click.echo(f"  {answer} is too slow for its mutants to meet every case.")
+    for heading, found in (("Full marks", mutants.missed), ("Hidden only", mutants.hidden_only)):
+        for mutant in found:
+            click.echo(f"  {heading}, in {mutant.answer}: {mutant.before}")
+            click.echo(f"    becomes: {mutant.after}")
+            click.echo(f"    fails {mutant.caught_by}")

@@ -1,0 +1,127 @@
+"""The small edits of a statement. They know Python and NumPy, and nothing of any exercise."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+from . import expressions
+from .expressions import Vocabulary
+
+
+class Size(IntEnum):
+    """How much an edit adds. Smaller ones are fewer and likelier, so they are tried first."""
+
+    SWAP = 1  # an operator, name or number for another, or something moved or removed
+    WRAP = 2  # a function or a number applied to an expression
+    TERM = 3  # one more variable in an expression
+
+
+@dataclass(frozen=True)
+class Edit:
+    size: Size
+    at: ast.expr | ast.stmt  # what to underline
+    holder: ast.AST
+    field: str
+    value: Any  # for that field of the holder
+
+    @contextmanager
+    def made(self) -> Iterator[None]:
+        """In the tree itself, which is far quicker than in a copy."""
+        before = getattr(self.holder, self.field)
+        setattr(self.holder, self.field, self.value)
+        try:
+            yield
+        finally:
+            setattr(self.holder, self.field, before)
+
+
+def edits_of(statement: ast.stmt, size: Size) -> Iterator[Edit]:
+    """In the order of the source."""
+    yield from _edits_under(statement, size, Vocabulary.of(statement))
+
+
+def _edits_under(holder: ast.AST, size: Size, words: Vocabulary) -> Iterator[Edit]:
+    for field, value in ast.iter_fields(holder):
+        if field in ("annotation", "returns", "decorator_list"):
+            continue
+        children = value if isinstance(value, list) else [value]
+        for i, child in enumerate(children):
+            if not isinstance(child, ast.AST) or _is_idle(child):
+                continue
+            if isinstance(child, ast.stmt) and size is Size.SWAP:
+                for block in _blocks(children, i, words):
+                    yield Edit(size, child, holder, field, _located(block, child))
+            elif isinstance(child, ast.expr):
+                for other in _others(child, field, size, words):
+                    _located([other], child)
+                    changed = [*value[:i], other, *value[i + 1 :]] if value is children else other
+                    yield Edit(size, child, holder, field, changed)
+            yield from _edits_under(child, size, words)
+
+
+def _others(node: ast.expr, field: str, size: Size, words: Vocabulary) -> Iterator[ast.expr]:
+    if size is Size.SWAP:
+        yield from expressions.swaps(node, words, is_called=field == "func")
+    elif field != "func" and expressions.is_a_quantity(node, words):
+        adding = expressions.wraps if size is Size.WRAP else expressions.terms
+        yield from adding(node, words)
+
+
+def _blocks(block: list[ast.stmt], i: int, words: Vocabulary) -> Iterator[list[ast.stmt]]:
+    """The block, with its statement number i changed, moved or removed."""
+    before, statement, after = block[:i], block[i], block[i + 1 :]
+    for other in _statements(statement, words, is_last=not after):
+        yield [*before, *other, *after]
+    if after and not isinstance(statement, ast.Return):
+        yield [*before, after[0], statement, *after[1:]]
+    if before and isinstance(outer := before[-1], ast.For | ast.While | ast.If):
+        yield [*before[:-1], expressions.but(outer, body=[*outer.body, statement]), *after]
+
+
+def _statements(node: ast.stmt, words: Vocabulary, *, is_last: bool) -> Iterator[list[ast.stmt]]:
+    but = expressions.but
+    if not isinstance(node, ast.Return | ast.FunctionDef | ast.For | ast.While):
+        yield [ast.Pass()]
+    match node:
+        case ast.AugAssign(target, op, value):
+            yield [ast.Assign([target], value)]
+            yield from ([but(node, op=other)] for other in expressions.other_operators(op))
+        case ast.Assign([ast.Name() | ast.Subscript() as target], value):
+            yield from ([ast.AugAssign(target, op(), value)] for op in (ast.Add, ast.Sub, ast.Mult))
+            if is_last:
+                yield [node, ast.Return(but(target, ctx=ast.Load()))]
+        case ast.Expr(value):
+            yield [ast.Return(value)]
+            for name in words.variables:
+                yield [ast.Assign([ast.Name(name, ast.Store())], value)]
+        case ast.Break():
+            yield [ast.Continue()]
+        case ast.Continue():
+            yield [ast.Break()]
+        case ast.If(_, body, orelse):
+            yield body
+            if orelse:
+                yield [but(node, orelse=[]), *orelse]
+    if isinstance(node, ast.For | ast.While | ast.If) and node.body[1:]:
+        yield [but(node, body=node.body[:-1]), node.body[-1]]
+        yield [node.body[0], but(node, body=node.body[1:])]
+
+
+def _is_idle(node: ast.AST) -> bool:
+    """A docstring, an import or a print."""
+    match node:
+        case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))):
+            return True
+    return isinstance(node, ast.Import | ast.ImportFrom | ast.JoinedStr | ast.Raise)
+
+
+def _located(nodes: list[Any], like: ast.AST) -> list[Any]:
+    """Give the new nodes a place, without walking the old ones beneath them."""
+    for node in nodes:
+        if "lineno" in node._attributes and not hasattr(node, "lineno"):
+            ast.copy_location(node, like)
+            _located(list(ast.iter_child_nodes(node)), like)
+    return nodes

@@ -1,0 +1,27 @@
+"""The model answers as source text: each function with all that it needs, and nothing else."""
+
+from collections.abc import Iterable
+
+from nbformat import NotebookNode
+
+from ..kit.questions import Autograded, FunctionQuestion
+from ..model.release import model_path
+from ..notebook.program import Program
+
+
+def model_sources(solved: NotebookNode, exercises: Iterable[Autograded]) -> dict[str, str]:
+    cells = [(n, cell.source) for n, cell in enumerate(solved.cells, 1) if cell.cell_type == "code"]
+    program = Program(cells)
+    return {
+        e.name: "\n".join(
+            program.statements[i].source for i in sorted(program.definitions([e.name]))
+        )
+        for e in exercises
+        if isinstance(e, FunctionQuestion)
+    }
+
+
+def model_files(solved: NotebookNode, exercises: Iterable[Autograded]) -> dict[str, bytes]:
+    """For the private half of a release."""
+    sources = model_sources(solved, exercises)
+    return {model_path(name): source.encode() for name, source in sources.items()}
