@@ -10,11 +10,12 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -n auto --dist worksteal
 
-lint: .venv/installed
+lint: .venv/installed node_modules/.bin/biome
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome check --error-on-warnings
 
 bench: .venv/installed
 	$(BIN)/python -m tests.benchmark $(SECTIONS)
@@ -28,4 +29,9 @@ assignments: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --editable '.[dev]'
+	touch $@
+
+# package.json pins the one package, so there is no lock file.
+node_modules/.bin/biome: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
 	touch $@

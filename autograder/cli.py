@@ -137,6 +137,40 @@ def explain(**options: Any) -> None:
 
 @main.command()
 @RESULTS
+@click.option("--as", "marker", metavar="NAME", help="Who is marking. Default: your login.")
+@click.option("--port", type=click.IntRange(0, 65535), help="Default: the last one, or any.")
+@click.option("--browser/--no-browser", default=True, help="Open the page, or print its address.")
+def mark(**options: Any) -> None:
+    """Mark written answers and settle held students, in a browser."""
+    from .commands import mark
+
+    mark.mark(**options)
+
+
+@main.command()
+@RESULTS
+@click.argument("names", nargs=-1, required=True)
+@click.option("--overlap", type=click.IntRange(0), help="Answers to a question that all TAs get.")
+@click.option("--again", is_flag=True, help="Also take back what earlier packets left unmarked.")
+def share(**options: Any) -> None:
+    """Deal the unmarked written answers among these TAs, as pages that work offline."""
+    from .commands import mark
+
+    mark.share(**options)
+
+
+@main.command()
+@RESULTS
+@click.argument("files", type=FILE, nargs=-1, required=True)
+def merge(**options: Any) -> None:
+    """Take in the marks that TAs sent back from their pages."""
+    from .commands import mark
+
+    mark.merge(**options)
+
+
+@main.command()
+@RESULTS
 @click.argument("who", metavar="STUDENT")
 def history(out: Path, who: str) -> None:
     """List a student's attempts, their manual marks, and every change to their grade."""

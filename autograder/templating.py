@@ -25,11 +25,11 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters["g"] = lambda number: f"{round(number, 2):g}"
-    environment.filters["markdown"] = _markdown
+    environment.filters["markdown"] = markdown
     return environment
 
 
-def _markdown(text: str, trusted: bool = False) -> Markup:
+def markdown(text: str, trusted: bool = False, comment: bool = False) -> Markup:
     from .markdown import to_html  # late, since many runs have no Markdown to show
 
-    return Markup(to_html(text, trusted=trusted))
+    return Markup(to_html(text, trusted=trusted, comment=comment))

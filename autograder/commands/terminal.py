@@ -35,9 +35,7 @@ def outcome(students: Sequence[Student], possible: float, strays: Sequence[str])
     lines += listed("Nothing handed in:", missing)
     lines += listed("Files that match nobody:", strays)
     if awaiting := sum(len(student.grade.awaiting) for student in students):
-        lines.append(
-            f"{awaiting} answer(s) await marking: read written.html, and fill in marks.csv."
-        )
+        lines.append(f"{awaiting} answer(s) await marking: use `svmlab mark`, or marks.csv.")
     return lines
 
 

@@ -17,9 +17,9 @@ from ..model.result import (
     MarkedAnswer,
     Result,
     Unreadable,
-    WrittenAnswer,
     digest,
 )
+from ..model.written import WrittenAnswer
 from ..notebook.dependencies import Excerpt
 
 NOT_PERMITTED = "is not one of the libraries permitted in this lab"

@@ -9,11 +9,14 @@ def markers(name: str) -> tuple[str, str]:
     return f"**▼ Your answer to `{name}` starts here**", f"**▲ Your answer to `{name}` ends here**"
 
 
+def marker_pattern(name: str) -> re.Pattern[str]:
+    """It starts with plain words, which makes the search many times faster."""
+    return re.compile(rf"Your answer to `?{re.escape(name)}`? (starts|ends) here(?:\*\*)?")
+
+
 def find_answer(text: str, name: str) -> str | None:
     """The answer, "" if it is blank, or None if the markers are gone."""
-    # The pattern starts with plain words, which makes the search many times faster.
-    marker = rf"Your answer to `?{re.escape(name)}`? (starts|ends) here(?:\*\*)?"
-    pieces = re.split(marker, text)[1:]
+    pieces = marker_pattern(name).split(text)[1:]
     kinds, between = pieces[::2], pieces[1::2]
     if not kinds or kinds != ["starts", "ends"] * (len(kinds) // 2):
         return None

@@ -182,7 +182,7 @@ def _score(result: Result | None, name: str, marks: list[ManualMark], policy: Po
         return _marked(Score(subject=subject(answer.digest), points=answer.mark.score), marks)
     if isinstance(result, Graded) and (written := result.written.get(name)):
         score = Score(subject=subject(written.digest), points=0.0)
-        if written.text or written.lost:
+        if not written.blank:
             score = replace(score, points=None, wait=Wait.UNMARKED)
         score = _marked(score, marks)
         if score.mark and score.wait is Wait.CHANGED:  # the best estimate for "so far"

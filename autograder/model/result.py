@@ -11,6 +11,7 @@ from msgspec import Struct
 from ..kit.marks import Mark
 from ..notebook.dependencies import Excerpt
 from .doubts import Doubt
+from .written import WrittenAnswer
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,6 @@ class MarkedAnswer(Struct, frozen=True, kw_only=True):
     outputs: str = ""  # a digest, shared by answers that are wrong in the same unnamed way
     barred_library: bool = False  # it failed on a library that the lab does not permit
     doubt: Doubt | None = None
-
-
-class WrittenAnswer(Struct, frozen=True, kw_only=True):
-    digest: str
-    text: str
-    lost: bool = False  # its markers are gone
 
 
 class Graded(Struct, frozen=True, kw_only=True, tag=True):

@@ -116,7 +116,9 @@ def _written(section: Section, points: float) -> Written:
         elif cell.cell_type == "markdown":
             blocks[-1].append(cell.source)
     prompt, model = ("\n\n".join(sources) for sources in [*blocks, []][:2])
-    return Written(name=section.name, points=points, prompt=prompt, model=model)
+    factor = points / (section.written_points or points)
+    rubric = tuple(replace(item, points=round(item.points * factor, 6)) for item in section.rubric)
+    return Written(name=section.name, points=points, prompt=prompt, model=model, rubric=rubric)
 
 
 def _title(first: NotebookNode | Section) -> str:

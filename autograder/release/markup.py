@@ -1,15 +1,18 @@
 """Read a master notebook's Otter Assign markup, and refuse what otter would silently get wrong."""
 
 import keyword
+import math
 import re
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
 import nbformat
 import yaml
 from nbformat import NotebookNode
 
 from ..errors import UserError, unknown
+from ..model.release import RubricItem
 from .lab import Lab
 
 FENCE = re.compile(r"# (?:(?:BEGIN|END) (?:QUESTION|SOLUTION|PROMPT)|ASSIGNMENT CONFIG)")
@@ -25,7 +28,7 @@ LIKE_A_FENCE = re.compile(
 )
 LIKE_A_TEST = re.compile(r"#\s*(begin\s*test|hidden\s*$)", re.IGNORECASE | re.MULTILINE)
 IGNORED = re.compile(r"\A\s*#+\s*ignore|#\s*(begin\s*)?ignore\s*$|# SEED\s*$", re.I | re.MULTILINE)
-KEYS = ("name", "manual", "points")
+KEYS = ("name", "manual", "points", "rubric")
 COLUMNS = {"student", "name", "status", "total", "possible", "raw", "penalty", "awaiting", "late"}
 
 
@@ -35,6 +38,7 @@ class Section:
 
     name: str
     written_points: float | None
+    rubric: tuple[RubricItem, ...] = ()
     cells: list[NotebookNode] = field(default_factory=list)
 
 
@@ -111,6 +115,9 @@ def _section(cell: NotebookNode, lab: Lab, before: list[Any], problems: list[str
     try:
         config = dict(yaml.safe_load(cell.source))
     except (yaml.YAMLError, TypeError, ValueError):
+        if "rubric" in cell.source:
+            problems.append("this is not YAML. Put each rubric item's text in single quotes.")
+            return Section("", None)
         problems.append("the question needs a line such as `name: signed_distance`.")
         return Section("", None)
     problems += [unknown("key", str(key), KEYS) for key in config if key not in KEYS]
@@ -122,7 +129,10 @@ def _section(cell: NotebookNode, lab: Lab, before: list[Any], problems: list[str
     if config.get("manual"):
         if not isinstance(points, int | float) or not points > 0 or name in lab.exercises:
             problems.append("a written question needs `points`, and no exercise file.")
-        return Section(name, points)
+            return Section(name, None)
+        return Section(name, points, _rubric(config.get("rubric") or [], points, problems))
+    if "rubric" in config:
+        problems.append("only a written question, with `manual: true`, has a rubric.")
     if name not in lab.exercises:
         problems.append(
             unknown("exercise", name, lab.exercises) + " It needs a file in exercises/."
@@ -130,3 +140,20 @@ def _section(cell: NotebookNode, lab: Lab, before: list[Any], problems: list[str
     if points is not None:
         problems.append("an exercise's points are set in its file, not in the notebook.")
     return Section(name, None)
+
+
+def _rubric(listed: object, points: float, problems: list[str]) -> tuple[RubricItem, ...]:
+    try:
+        items = msgspec.convert(listed, tuple[RubricItem, ...])
+    except msgspec.ValidationError as error:
+        problems.append(f"a rubric is a list of items, each with `points` and `text` ({error}).")
+        return ()
+    texts = [item.text.strip() for item in items]
+    if "" in texts or len(set(texts)) < len(texts):
+        problems.append("each rubric item needs a text of its own.")
+    if not all(math.isfinite(item.points) for item in items):
+        problems.append("a rubric item's points must be a number.")
+    most = sum(item.points for item in items if item.points > 0)
+    if items and most < points - 1e-9:
+        problems.append(f"the rubric's items come to {most:g}, short of the {points:g} points.")
+    return items

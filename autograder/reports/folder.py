@@ -13,6 +13,7 @@ from ..course.history import moves
 from ..course.locks import publishing
 from ..course.own_files import OwnFiles, checksum, pages_of
 from ..course.record import Record, now
+from ..course.rubrics import rubric_of
 from ..course.settling import Settled, settle
 from ..course.sheet import SHEET
 from ..course.student import Student
@@ -61,11 +62,11 @@ def write_views(settled: Settled, strays: Sequence[str] = (), with_refs: bool = 
     return Summary(settled.students, said)
 
 
-def page_key(settled: Settled, student: Student, shown: Shown) -> str:
+def page_key(settled: Settled, student: Student, shown: Shown, ticks: pages.Ticks) -> str:
     """A digest of all that a student's two files are made from."""
     room = settled.room
     common = _design(), room.options.basis, room.release.digest, shown
-    own = student.name, student.attempt, student.partners, student.grade
+    own = student.name, student.attempt, student.partners, student.grade, ticks
     return checksum(msgspec.json.encode([common, own]))
 
 
@@ -73,8 +74,11 @@ def _write_pages(settled: Settled, shown: Shown, own: OwnFiles) -> None:
     """Only those that are out of date."""
     keys: dict[str, str] = {}
     outdated = []
+    room = settled.room
+    rubrics = {question.name: rubric_of(room.record, question) for question in room.release.written}
+    ticks = {student.id: pages.ticks(student, rubrics, shown) for student in settled.students}
     for student in (student for student in settled.students if student.attempt):
-        key, names = page_key(settled, student, shown), pages_of(student.file)
+        key, names = page_key(settled, student, shown, ticks[student.id]), pages_of(student.file)
         keys |= dict.fromkeys(names, key)
         if any(own.known.get(name) != key or name not in own.present for name in names):
             outdated.append(student)
@@ -87,7 +91,7 @@ def _write_pages(settled: Settled, shown: Shown, own: OwnFiles) -> None:
         json_name, html_name = pages_of(student.file)
         document = student_document(student, result, shown)
         write(own.path(json_name), json.dumps(document, allow_nan=False))
-        write(own.path(html_name), pages.feedback(settled.room.release, student, result, shown))
+        write(own.path(html_name), pages.feedback(room, student, result, shown, ticks[student.id]))
     own.note({name: keys[name] for name in names_to_write})
     own.remove(name for name in own.known if "/" in name and name not in keys)
 
@@ -123,5 +127,9 @@ def _faults(students: list[Student]) -> str | None:
 @cache
 def _design() -> str:
     """So that a new version of svmlab rewrites every page."""
-    paths = [*TEMPLATES.glob("*.html"), *Path(__file__).parent.glob("*.py")]
+    paths = [
+        *TEMPLATES.glob("*.html"),
+        *TEMPLATES.glob("*.css"),
+        *Path(__file__).parent.glob("*.py"),
+    ]
     return files_digest({path.name: path.read_bytes() for path in paths})

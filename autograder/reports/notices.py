@@ -1,9 +1,11 @@
 """What a TA should know about the class as a whole, for the terminal and the report."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ..course.settling import Settled
 from ..course.sheet import SHEET
+from ..intake.written import BLANK, LOST
 from ..lms.systems import SYSTEMS
 from .shown import Shown
 from .spreadsheets import uploads
@@ -15,6 +17,7 @@ def notices(settled: Settled, shown: Shown) -> Iterator[str]:
     if moved := {change.student for change in settled.changes if change.is_move}:
         yield f"The marks of {len(moved)} student(s) moved: see changes.csv."
     yield from _sheets(settled)
+    yield from _identical_answers(settled)
     yield from _lateness(settled)
     yield from _gradebook(settled)
     yield from _feedback(settled)
@@ -36,6 +39,20 @@ def _sheets(settled: Settled) -> Iterator[str]:
                 f"{SHEET} is not in Unicode, so it was read as Western European text, such as "
                 f"“{doubtful[:40]}”. If that is garbled, save it as CSV UTF-8 and grade again."
             )
+
+
+def _identical_answers(settled: Settled) -> Iterator[str]:
+    """A mark with a reason is meant to differ."""
+    for name in (question.name for question in settled.room.release.written):
+        by_answer: dict[str, dict[float, str]] = defaultdict(dict)
+        for student in settled.students:
+            score = student.grade.scores[name]
+            mark, answer = score.standing_mark, score.subject.answer
+            if mark and mark.points is not None and not mark.reason and answer not in (BLANK, LOST):
+                by_answer[answer].setdefault(mark.points, student.id)
+        for marks in [marks for marks in by_answer.values() if len(marks) > 1][:MOST_NAMED]:
+            listed = ", ".join(f"{student} has {points:g}" for points, student in marks.items())
+            yield f"Identical answers to {name} have different marks: {listed}. See `svmlab mark`."
 
 
 def _lateness(settled: Settled) -> Iterator[str]:

@@ -1,22 +1,78 @@
 """The HTML pages: a student's feedback, the written answers, and the class report."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
+from markupsafe import Markup
+
+from ..course.classroom import Classroom
+from ..course.rubrics import Item, Rubric, rubric_of
 from ..course.settling import Settled
 from ..course.student import Student
-from ..model.release import Release
+from ..kit.questions import SecretValue
+from ..model.release import Release, Written
 from ..model.result import Graded, Result, Status
-from ..templating import render
+from ..templating import markdown, render
 from .shown import Shown
-from .statistics import distribution, findings
+from .spreadsheets import is_excused
+from .statistics import distribution, findings, written_figures
+from .written import answer_html
 
 MOST_ON_A_PAGE = 1000  # written answers; a browser slows down beyond this
 
 
-def feedback(release: Release, student: Student, result: Result, shown: Shown) -> str:
+Ticks = dict[str, list[tuple[Item, bool]]]  # by question: rubric items, and whether each was given
+
+
+def feedback(room: Classroom, student: Student, result: Result, shown: Shown, ticks: Ticks) -> str:
     graded = result if isinstance(result, Graded) else Graded(notebook="", answers={}, written={})
-    return render("feedback.html", release=release, student=student, result=graded, shown=shown)
+    release = room.release
+    answered = [
+        w for w in release.written if w.name in graded.written and graded.written[w.name].text
+    ]
+    return render(
+        "feedback.html",
+        release=release,
+        student=student,
+        result=graded,
+        shown=shown,
+        ticks=ticks,
+        prompts=_prompts(release.prose, release.written, _secret_values(release)),
+        written={w.name: answer_html(room, student, graded, w) for w in answered},
+    )
+
+
+def ticks(student: Student, rubrics: Mapping[str, Rubric], shown: Shown) -> Ticks:
+    """Those that were given, and those that were missed. They tell the answer, so they can wait."""
+    found: Ticks = {}
+    for name, rubric in rubrics.items():
+        mark = student.grade.scores[name].standing_mark
+        if shown.withheld_until or not mark or not (mark.rubric_items or mark.points == 0):
+            continue
+        given, is_short = rubric.applied(mark.rubric_items), mark.points != mark.out_of
+        found[name] = [
+            (item, item in given)
+            for item in rubric.items
+            if item in given or (is_short and item.points > 0)
+        ]
+    return found
+
+
+def _secret_values(release: Release) -> tuple[str, ...]:
+    return tuple(e.name for e in release.exercises if isinstance(e, SecretValue))
+
+
+@lru_cache(4)
+def _prompts(
+    prose: tuple[str, ...], written: tuple[Written, ...], secret: tuple[str, ...]
+) -> dict[str, Markup]:
+    """A choice or a by-hand question is the cell above the line that states its points."""
+    texts = {question.name: question.prompt for question in written}
+    for above, line in pairwise(prose):
+        texts |= {name: above for name in secret if line.startswith(f"**`{name}`** · ")}
+    return {name: markdown(text, trusted=True) for name, text in texts.items()}
 
 
 def written(settled: Settled) -> str:
@@ -29,11 +85,24 @@ def written(settled: Settled) -> str:
         ]
         answered = [(student, score) for student, score in read if score.wait or score.mark]
         answers[name] = sorted(answered, key=lambda pair: pair[1].wait is None)
-    return render("written.html", release=release, answers=answers, most=MOST_ON_A_PAGE)
+    return render(
+        "written.html",
+        release=release,
+        answers=answers,
+        most=MOST_ON_A_PAGE,
+        html=_without_pictures,
+    )
+
+
+@lru_cache(4 * MOST_ON_A_PAGE)  # the marking page has this page rewritten after every mark
+def _without_pictures(text: str) -> Markup:
+    return markdown(text)
 
 
 def report(settled: Settled, notices: Sequence[str], strays: Sequence[str]) -> str:
     release, students = settled.room.release, settled.students
+    excused = {student.id: student for student in students if is_excused(settled, student)}
+    rubrics = {w.name: rubric_of(settled.room.record, w) for w in release.written}
     totals = [s.grade.total for s in students if s.grade.total is not None]
     return render(
         "report.html",
@@ -43,7 +112,9 @@ def report(settled: Settled, notices: Sequence[str], strays: Sequence[str]) -> s
         strays=strays,
         dropped=settled.room.dropped,
         flagged=[s for s in students if s.attention],
-        missing=[s for s in students if s.grade.status is Status.MISSING],
+        missing=[s for s in students if s.grade.status is Status.MISSING and s.id not in excused],
+        excused=list(excused.values()),
+        written=[written_figures(name, rubric, students) for name, rubric in rubrics.items()],
         awaiting=sum(len(s.grade.awaiting) for s in students),
         totals=totals,
         median=statistics.median(totals or [0]),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..course.history import Change
 from ..course.settling import Settled
+from ..course.student import Student
 from ..lms.system import Upload
 from ..tables import to_csv
 
@@ -40,6 +41,11 @@ def gradebook(settled: Settled) -> str | None:
     return roster.system.gradebook(column, uploads(settled)) if roster and column else None
 
 
+def is_excused(settled: Settled, student: Student) -> bool:
+    column, person = settled.room.rules.column, student.person
+    return bool(column and person and person.row[column.index].upper() == "EX")
+
+
 def uploads(settled: Settled) -> list[Upload]:
     """Final marks only, since a blank would erase a grade. Whom the LMS has as excused stays so."""
     rules, found = settled.room.rules, []
@@ -49,7 +55,7 @@ def uploads(settled: Settled) -> list[Upload]:
         person, total = student.person, student.grade.total
         if not person or total is None or not student.grade.is_final:
             continue
-        if person.row[rules.column.index].upper() != "EX":
+        if not is_excused(settled, student):
             revised = settled.standings[student.id].revised
             is_since = revised is not None and revised >= rules.options.roster.given
             found.append(Upload(person, total, revised if is_since else None))

@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from ..course.rubrics import Item, Rubric
 from ..course.student import Student
+from ..intake.written import BLANK
 from ..model.release import Release
 from ..model.result import Graded, MarkedAnswer
 
@@ -35,6 +37,30 @@ class Findings:
     difficulties: list[Difficulty]  # hardest first
     mistakes: list[Group]  # these two have the largest first
     unnamed: list[Group]  # by identical outputs
+
+
+@dataclass
+class WrittenFigures:
+    name: str
+    points: float
+    marks: list[float]  # of those that a TA has marked
+    waiting: int
+    blank: int
+    items: list[tuple[Item, int]]  # each with how many students have it
+
+
+def written_figures(name: str, rubric: Rubric, students: list[Student]) -> WrittenFigures:
+    scores = [student.grade.scores[name] for student in students]
+    marks = [mark for s in scores if (mark := s.standing_mark) and mark.points is not None]
+    uses = Counter(item for mark in marks for item in mark.rubric_items)
+    return WrittenFigures(
+        name=name,
+        points=rubric.out_of,
+        marks=[mark.points or 0.0 for mark in marks],
+        waiting=sum(score.wait is not None for score in scores),
+        blank=sum(score.subject.answer == BLANK for score in scores),
+        items=[(item, uses[item.id]) for item in rubric.items],
+    )
 
 
 def distribution(totals: list[float], possible: float) -> list[int]:

@@ -1,0 +1,95 @@
+"""LaTeX as MathML, which browsers draw with no script or network."""
+
+import re
+from html import escape
+
+from math_core import LatexError, LatexToMathML
+
+MOST_LATEX = 4000  # characters in one formula
+MOST_DEFINITION = 200  # characters in one \newcommand
+MOST_MATHML = 1_000_000  # characters for all the formulas of one text
+
+# What MathJax knows and the converter does not, in terms that it does know.
+MACROS = {
+    "cancelto": r"\overset{#1}{\cancel{#2}}",
+    "hbox": r"\text{#1}",
+    "mbox": r"\text{#1}",
+    "pmb": r"\boldsymbol{#1}",
+    "smash": "{#1}",
+}
+BRACED = r"\{(?:\\.|[^\\{}%])*+\}"
+for _ in range(3):
+    BRACED = rf"\{{(?:\\.|[^\\{{}}%]|{BRACED})*+\}}"
+REWRITES = {
+    r"\\(begin|end)\{split\}": r"\\\1{aligned}",
+    r"\\begin\{eqnarray\*?\}": r"\\begin{array}{rcl}",
+    r"\\end\{eqnarray\*?\}": r"\\end{array}",
+    r"\\(begin|end)\{(align|equation|gather|multline)\}": r"\\\1{\2*}",  # Jupyter numbers none
+    r"(\\\\)\[-?[\d.]+[a-z]{2}\]": r"\1",  # extra space below a row
+    r"\\tag\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
+    r"\\(?:require|label)\{[^{}]*\}": "",
+    r"\\(?:tiny|small|normalsize|large|Large|LARGE|huge|Huge)\b": "",
+    r"\\DeclareMathOperator(\*?)\{(\\\w+)\}\{([^{}]*)\}": r"\\newcommand{\2}{\\operatorname\1{\3}}",
+}
+TEXT = re.compile(rf"\\(?:text|mbox)({BRACED})")
+DEFINITION = re.compile(
+    rf"\\(?:(?:re)?newcommand\{{?\\\w+\}}?(?:\[\d\])?|def\\\w+(?:#\d)*)({BRACED})"
+)
+
+
+class Typesetter:
+    """For one text: a formula may use the commands that an earlier one defined."""
+
+    def __init__(self) -> None:
+        self._room = MOST_MATHML
+        self._converter = LatexToMathML(
+            macros=MACROS,
+            global_group=True,
+            ignore_unknown_commands=True,  # they show in red, as in Jupyter
+            allow_unreliable_rendering=True,
+            fancy_error=False,
+            max_expansions=100,
+        )
+
+    def html(self, latex: str, *, display: bool) -> str | None:
+        """None if the formula is malformed, or would cost too much."""
+        if len(latex) > MOST_LATEX or self._room < 0 or _may_explode(latex):
+            return None
+        source = TEXT.sub(_without_inner_formulas, latex)
+        for pattern, replacement in REWRITES.items():
+            source = re.sub(pattern, replacement, source)
+        if display and "\\\\" in source and "\\begin" not in source and "\\substack" not in source:
+            source = rf"\begin{{gathered}}{source}\end{{gathered}}"
+        try:
+            mathml = self._converter.convert_with_global_state(source, displaystyle=display)
+        except LatexError:
+            self._room -= MOST_LATEX
+            return None
+        self._room -= len(mathml)
+        return mathml
+
+
+def as_typed(source: str) -> str:
+    return f'<code class="latex">{escape(source)}</code>'
+
+
+def _may_explode(latex: str) -> bool:
+    """A command that repeats its argument doubles it each time that it calls itself."""
+    for definition in DEFINITION.finditer(latex):
+        arguments = re.findall(r"#(.?)", definition[1])
+        if len(definition[1]) > MOST_DEFINITION or len(arguments) > len(set(arguments)):
+            return True
+    return bool(re.search(r"#|\\(?:[gex]?def|\w*command)\b", _without_definitions(latex)))
+
+
+def _without_definitions(latex: str) -> str:
+    return re.sub(r"\\[\\#]", "", DEFINITION.sub("", latex))
+
+
+def _without_inner_formulas(text: re.Match[str]) -> str:
+    r"""\text{if $x$ is} becomes \text{if }x\text{ is}."""
+    pieces = re.split(r"(?<!\\)\$", text[1][1:-1])
+    return "".join(
+        f"{{{piece}}}" if number % 2 else rf"\text{{{piece}}}"
+        for number, piece in enumerate(pieces)
+    )

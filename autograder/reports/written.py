@@ -1,0 +1,56 @@
+"""A written answer as HTML, with its pictures."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+
+from markupsafe import Markup
+
+from ..course.classroom import Classroom
+from ..course.student import Student
+from ..intake.archives import Refused, unpacked
+from ..intake.choosing import notebook_named
+from ..intake.written import answer_and_pictures
+from ..model.release import Written
+from ..model.result import Graded
+
+MOST_DRAWN = 10_000_000  # characters of pictures in one answer, which may repeat one many times
+TOO_MANY = "<em>[More pictures than can be shown here. They are in the notebook.]</em>"
+
+
+def answer_html(room: Classroom, student: Student, result: Graded, question: Written) -> Markup:
+    from ..markdown import to_html  # late, since many runs have no Markdown to show
+
+    answer = result.written[question.name]
+    pictures: Mapping[str, bytes] = {}
+    if answer.has_pictures and result.notebook in (files := submitted_files(room, student)):
+        notebook = notebook_named(result.notebook, files)
+        pictures = answer_and_pictures(notebook, question, room.release)[1]
+    return Markup(to_html(answer.text, picture=within_bounds(pictures)))
+
+
+def submitted_files(room: Classroom, student: Student) -> Mapping[str, bytes]:
+    """Those of the attempt that counts, with any zip opened if it can be."""
+    files = (student.attempt and room.record.storage.files(student.attempt)) or {}
+    try:
+        return unpacked(files, room.release.settings.limits)
+    except Refused:
+        return files
+
+
+def within_bounds(pictures: Mapping[str, bytes]) -> Callable[[str], str]:
+    room = MOST_DRAWN
+
+    @cache
+    def draw(digest: str) -> str:
+        from ..pictures import picture_html  # late, since most answers have none
+
+        return picture_html(pictures, digest)
+
+    def drawn(digest: str) -> str:
+        nonlocal room
+        if room < 0:
+            return TOO_MANY
+        room -= len(draw(digest))
+        return draw(digest)
+
+    return drawn
