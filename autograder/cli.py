@@ -183,6 +183,7 @@ def history(out: Path, who: str) -> None:
 @RESULTS
 @click.argument("who", metavar="STUDENT")
 @click.argument("number", metavar="ATTEMPT", type=click.IntRange(1))
+@click.option("--notebook", metavar="NAME", help="Only this one of its notebooks.")
 @UNCONFINED
 def choose(**options: Any) -> None:
     """Make this attempt count, by its number in `svmlab history`."""

@@ -8,6 +8,7 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from ..course import recovery
+from ..course.arrivals import Arrivals
 from ..course.attempts import Attempt
 from ..course.classroom import Classroom
 from ..course.history import changes_of
@@ -16,10 +17,11 @@ from ..course.locks import running
 from ..course.record import STATE, Record
 from ..course.settling import check
 from ..errors import UserError
+from ..intake.archives import Refused
 from ..model.grade import ManualMark
 from ..reports.folder import update
 from .run import Machine, finish
-from .terminal import say
+from .terminal import printable, say
 
 
 def history(out: Path, who: str) -> None:
@@ -49,11 +51,18 @@ def history(out: Path, who: str) -> None:
     say(*lines)
 
 
-def choose(out: Path, who: str, number: int, unconfined: bool) -> int:
+def choose(out: Path, who: str, number: int, notebook: str | None, unconfined: bool) -> int:
     def chosen(room: Classroom) -> list[Attempt]:
         attempts = _numbered(room, _student(room, who))
-        last = max(attempt.id for attempt in room.attempts)
-        wanted = replace(_pick(attempts, who, number), chosen=last, removed=False)
+        wanted = _pick(attempts, who, number)
+        if notebook:
+            arrivals = Arrivals(room.attempts, room.record.storage, room.release.settings.limits)
+            try:
+                wanted = arrivals.narrow(wanted, notebook)
+            except Refused as refused:
+                raise UserError(printable(f"Attempt {number} of {who}: {refused}.")) from None
+        last = max(attempt.id for attempt in (*room.attempts, wanted))
+        wanted = replace(wanted, chosen=last, removed=False)
         return [*(replace(attempt, chosen=0) for attempt in attempts.values()), wanted]
 
     return _correct(out, chosen, unconfined)
@@ -103,8 +112,8 @@ def _correct(out: Path, change: Callable[[Classroom], list[Attempt]], unconfined
     Record.open(out).close()  # first, so that no lock is left in a folder that is not ours
     with running(out), Record.open(out) as record:
         room = Classroom.load(record)
-        changed = {attempt.id: attempt for attempt in change(room)}
-        room = Classroom(record, room.rules, [changed.get(a.id, a) for a in room.attempts])
+        attempts = {attempt.id: attempt for attempt in (*room.attempts, *change(room))}
+        room = Classroom(record, room.rules, list(attempts.values()))
         check(room)
         return finish(room, Machine(unconfined=unconfined), start=start)
 

@@ -43,10 +43,10 @@ def finish(
 ) -> int:
     """Returns the exit code. The record changes in one transaction, which a kill cannot split."""
     record, earlier = room.record, room.record.options()
+    on_record = set(record.attempts())
     ran = _grade(room, machine)
     with publishing(record.out):
         with record.transaction():
-            on_record = set(record.attempts())
             record.save_attempts(a for a in room.attempts if a not in on_record)
             record.save_options(room.options)
             settled = settle(room, sheets)
@@ -60,6 +60,9 @@ def finish(
         f"{counts(students)}. Ran {ran} notebook(s) in {perf_counter() - start:.1f} s.",
         *outcome(students, room.release.possible, strays),
         *listed("Another attempt than this download's counts for:", _passed_over(room, delivered)),
+        *listed(
+            "Taken as the latest, though nothing says when it came:", _undated(room, on_record)
+        ),
         *summary.notices,
         f"Open {record.out / 'report.html'}",
     )
@@ -113,6 +116,18 @@ def _with_progress(items: Iterable[T], total: int) -> Iterator[T]:
             yield item
     finally:
         bar.stop()
+
+
+def _undated(room: Classroom, on_record: Collection[Attempt]) -> list[str]:
+    """The new attempts that displaced another only by arriving after it."""
+    lines, last = [], max((attempt.id for attempt in on_record), default=0)
+    for id_, member in room.members.items():
+        attempt = room.counting[id_]
+        if attempt is None or attempt.id <= last or attempt.when or attempt.serials:
+            continue
+        if any(a.submission != attempt.submission and not a.removed for a in member.attempts):
+            lines.append(f"{id_}: the one from {attempt.source}")
+    return lines
 
 
 def _passed_over(room: Classroom, delivered: Collection[int]) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import fields
 
 from msgspec.structs import replace
 
-from ..intake.archives import Refused, read_all
+from ..intake.archives import Refused, base, read_all, suffix, unpacked
 from ..lms.brightspace import Brightspace
 from ..lms.directory import same_name
 from ..lms.download import Download
@@ -60,6 +60,22 @@ class Arrivals:
             if time and own and all(attempt.when != time for attempt in own):
                 last = max(own, key=lambda attempt: attempt.id)
                 self.keep(replace(last, time=last.time or time))
+
+    def narrow(self, attempt: Attempt, notebook: str) -> Attempt:
+        """A copy of the attempt, with this notebook of its several. Raises Refused."""
+        if (handed_in := self._storage.files(attempt)) is None:
+            raise Refused(attempt.refusal or "its files are not on record")
+        files = unpacked(handed_in, self._limits)
+        notebooks = [name for name in files if suffix(name) == ".ipynb"]
+        wanted = [name for name in notebooks if name == notebook]
+        wanted = wanted or [name for name in notebooks if base(name) == notebook]
+        if len(wanted) != 1:
+            raise Refused(f"name one of its notebooks: {', '.join(notebooks)}")
+        kept = {n: data for n, data in files.items() if n in wanted or n not in notebooks}
+        self._last_id += 1
+        source = f"{attempt.source} ({base(notebook)} alone)"
+        submission = self._storage.put_files(kept)
+        return replace(attempt, id=self._last_id, source=source, added=now(), submission=submission)
 
     def _attempt(self, hand_in: HandIn, download: Download) -> Attempt:
         try:

@@ -78,12 +78,14 @@ class Entering:
         return replace(subject, out_of=entry.out_of)
 
     def _subjects(self, entry: Entry) -> Iterator[Subject]:
-        standing = self.standings.get(entry.student)
+        member = self.room.members.get(entry.student)
+        ids = member.ids if member else [entry.student]
+        standing = next((self.standings[id_] for id_ in ids if id_ in self.standings), None)
         # Someone who was missing last time had no answer to look at, but may be given a total.
         is_seen = standing is not None and bool(standing.submission or entry.question == TOTAL)
         if standing and is_seen and (subject := standing.subject(entry.question)):
             yield subject
-        if entry.student in self.room.members:
+        if member:
             if score := self.room.student(entry.student).grade.markable.get(entry.question):
                 yield score.subject
         elif entry.question in self.room.maxima:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ..model.grade import TOTAL, Score, Subject
 from ..model.release import Release
-from .record import Damaged, Record, now
+from .record import Record, now
 from .student import Student
 
 
@@ -56,11 +56,8 @@ _STANDINGS = msgspec.json.Decoder(Standing)
 
 
 def standings(record: Record) -> dict[str, Standing]:
-    rows = record.db.execute("SELECT student, standing FROM standings")
-    try:
-        return {student: _STANDINGS.decode(standing) for student, standing in rows}
-    except msgspec.MsgspecError as error:
-        raise Damaged(record.out, error) from None
+    with record.reading():
+        return {id_: _STANDINGS.decode(text) for id_, text in record.pairs("standings").items()}
 
 
 def save_standing(record: Record, student: str, standing: Standing) -> None:

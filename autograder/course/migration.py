@@ -34,17 +34,12 @@ LOST = "lost"  # an option of a ledger that was rebuilt
 
 
 @dataclass(frozen=True)
-class Shown:
+class LastRun:
     """A student as the last run of format 1 left them."""
 
     old: results1.Student
     page: results1.Page
     row: dict[str, str]  # of grades.csv
-
-    def maximum(self, question: str) -> float | None:
-        if question == TOTAL:
-            return number(self.row.get("possible", ""))
-        return next((test.max_score for test in self.page.tests if test.name == question), None)
 
 
 def read_ledger(out: Path) -> results1.Ledger:
@@ -75,7 +70,7 @@ def remembered(out: Path, ledger: results1.Ledger, replaced: Collection[str]) ->
 def migrate(record: Record, rules: Rules, ledger: results1.Ledger) -> None:
     out, rows = record.out, _grade_rows(record.out)
     shown = {
-        id_: Shown(old, page, dict(next(iter(rows.find([id_])), ())))
+        id_: LastRun(old, page, dict(next(iter(rows.find([id_])), ())))
         for id_, old in ledger.students.items()
         if (page := results1.page(out, old))
     }
@@ -86,21 +81,22 @@ def migrate(record: Record, rules: Rules, ledger: results1.Ledger) -> None:
         room = Classroom(record, rules, _attempts(record, rules, ledger, shown))
         arrivals = Arrivals(room.attempts, record.storage, rules.release.settings.limits)
         arrivals.date_by_worksheet(list(room.members.values()))
-        record.save_attempts(arrivals.attempts)
+        dated = [replace(a, given_days=None) if a.time else a for a in arrivals.attempts]
+        record.save_attempts(dated)
         record.save_options(rules.options)
         entries = Entering(room, {}).read(out / SHEET).entries if (out / SHEET).exists() else []
-        marks = {}
+        marks, maxima = {}, room.maxima | _maxima(shown.values())
         for entry in entries:
-            if mark := _mark(entry, ledger, shown.get(entry.student), room):
+            if mark := _mark(entry, ledger, maxima, room):
                 marks[entry.student, entry.question] = record.save_mark(mark)
         for id_, student in shown.items():
-            save_standing(record, id_, _standing(id_, student, marks, room))
+            save_standing(record, id_, _standing(id_, student, marks, maxima, room))
         _keep_changes(record)
         OwnFiles(record).adopt(files.values())
 
 
 def _attempts(
-    record: Record, rules: Rules, ledger: results1.Ledger, shown: dict[str, Shown]
+    record: Record, rules: Rules, ledger: results1.Ledger, shown: dict[str, LastRun]
 ) -> list[Attempt]:
     is_same = results1.graded_by(ledger, record.storage.release(rules.options.release))
     system, feedback_as = _feedback_names(record.out, shown)
@@ -128,6 +124,15 @@ def _attempts(
     return attempts
 
 
+def _maxima(students: Collection[LastRun]) -> dict[str, float]:
+    """As they were in the last run, which may have had another release."""
+    maxima = {test.name: test.max_score for student in students for test in student.page.tests}
+    for student in students:
+        if possible := number(student.row.get("possible", "")):
+            return maxima | {TOTAL: possible}
+    return maxima
+
+
 def _feedback_names(out: Path, ids: Collection[str]) -> tuple[str, dict[str, str]]:
     """The system that feedback.zip was made for, and each student's name in it."""
     with suppress(Refused):
@@ -139,7 +144,7 @@ def _feedback_names(out: Path, ids: Collection[str]) -> tuple[str, dict[str, str
 
 
 def _mark(
-    entry: Entry, ledger: results1.Ledger, student: Shown | None, room: Classroom
+    entry: Entry, ledger: results1.Ledger, maxima: dict[str, float], room: Classroom
 ) -> ManualMark | None:
     if entry.is_blank:
         return None
@@ -152,12 +157,8 @@ def _mark(
         if marked.row in (as_it_was, UNKNOWN):  # not edited since the answer changed
             answer, submission = marked.answer, UNKNOWN
     # Format 1 never read or corrected the `out of` column.
-    maxima = (
-        entry.out_of,
-        student.maximum(entry.question) if student else None,
-        room.maxima.get(entry.question),
-    )
-    fitting = (most for most in maxima if most is not None and most >= (entry.points or 0))
+    stated = entry.out_of, maxima.get(entry.question), room.maxima.get(entry.question)
+    fitting = (most for most in stated if most is not None and most >= (entry.points or 0))
     if (out_of := next(fitting, None)) is None:
         return None  # of a question long dropped, or a row that the run will object to
     return ManualMark(
@@ -176,8 +177,9 @@ def _mark(
 
 def _standing(
     id_: str,
-    student: Shown,
+    student: LastRun,
     marks: dict[tuple[str, str], ManualMark],
+    maxima: dict[str, float],
     room: Classroom,
 ) -> Standing:
     page, awaiting = student.page, student.page.extra_data.awaiting
@@ -192,7 +194,7 @@ def _standing(
         )
         lines[name] = Line(
             points=None if name in awaiting else points,
-            out_of=student.maximum(name) or room.maxima.get(name, 0),
+            out_of=maxima.get(name, 0),
             answer=student.old.answers.get(name, submission),
             mark=0,
         )

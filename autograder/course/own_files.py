@@ -21,7 +21,7 @@ class OwnFiles:
 
     def __init__(self, record: Record) -> None:
         self.record, self.out = record, record.out
-        self.known: dict[str, str] = dict(record.db.execute("SELECT * FROM views").fetchall())
+        self.known: dict[str, str] = record.pairs("views")
         self.present = {
             f"{folder}/{os.fsencode(name).decode(errors='replace')}"
             for folder in FOLDERS

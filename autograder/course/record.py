@@ -46,7 +46,7 @@ class Input(Struct, frozen=True):
     given: datetime
 
 
-class Options(Struct, frozen=True, kw_only=True):
+class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What is in force. A run keeps each until it is told otherwise."""
 
     lab: str = ""  # empty until a first run has finished
@@ -129,10 +129,23 @@ class Record:
             self._unjournalled.clear()
 
     def select(self, kind: type[T], query: str, *values: object) -> list[T]:
-        rows = self.db.execute(query, values)
-        try:
+        with self.reading():
+            rows = self.db.execute(query, values)
             return [msgspec.convert(dict(row), kind, strict=False) for row in rows]
-        except ValueError as error:
+
+    def pairs(self, table: str) -> dict[str, Any]:
+        """A table of two columns."""
+        with self.reading():
+            return dict(self.db.execute(f"SELECT * FROM {table}").fetchall())
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Damage within a value shows only when that value is read."""
+        try:
+            yield
+        except (sqlite3.DatabaseError, ValueError) as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                raise UserError(f"Another program has locked the record in {self.out}.") from None
             raise Damaged(self.out, error) from None
 
     def put(self, table: str, item: Struct) -> int:
@@ -146,7 +159,8 @@ class Record:
         return done.lastrowid or 0
 
     def options(self) -> Options:
-        return msgspec.convert(dict(self.db.execute("SELECT * FROM options").fetchall()), Options)
+        with self.reading():
+            return msgspec.convert(self.pairs("options"), Options)
 
     def save_options(self, options: Options) -> None:
         rows = [(name, json.dumps(value)) for name, value in msgspec.to_builtins(options).items()]
@@ -163,7 +177,7 @@ class Record:
 
     def files(self) -> dict[str, str]:
         """The name of each student's files, by id."""
-        return dict(self.db.execute("SELECT id, file FROM students").fetchall())
+        return self.pairs("students")
 
     def marks(self, students: Sequence[str] | None = None) -> dict[str, list[ManualMark]]:
         """Every mark ever given, by student and oldest first."""
@@ -215,14 +229,15 @@ def stated_format(out: Path) -> int | None:
 
     try:
         found = msgspec.json.decode((out / STATE / LEDGER).read_bytes(), type=Ledger).format
-    except (FileNotFoundError, msgspec.MsgspecError) as error:
+    except (FileNotFoundError, msgspec.MsgspecError):
         if (out / STATE / BACKUP).exists():
             return FORMAT
-        if (out / STATE / RECORD).exists() or not (out / STATE / "results").exists():
-            return None
-        if isinstance(error, FileNotFoundError) and not (out / "grades.csv").exists():
-            return None  # format 1's first run was interrupted, and left only its cache
-        raise Damaged(out, f"{LEDGER} cannot be read") from None
+        has_cache_of_format_1 = (out / STATE / "results").exists()
+        if (out / STATE / LEDGER).exists() or (
+            has_cache_of_format_1 and (out / "grades.csv").exists()
+        ):
+            raise Damaged(out, f"{LEDGER} cannot be read") from None
+        return None  # no run has finished here
     _require_known(out, found)
     return found
 

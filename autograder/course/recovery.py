@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -50,7 +49,8 @@ def recover(out: Path) -> Recovery:
     folder = out / STATE
     if _is_sound(out):
         raise UserError(f"The record in {out} is not damaged.")
-    if not any((folder / name).exists() for name in (RECORD, BACKUP, JOURNAL, "releases")):
+    is_format_1 = not any((folder / name).exists() for name in (BACKUP, JOURNAL, "format-1"))
+    if is_format_1 and not any(folder.glob("submissions/*")):
         _set_aside(folder / LEDGER)
         migration.rebuild_ledger(out)
         return Recovery(Source.FORMAT_1_VIEWS)
@@ -84,9 +84,9 @@ def _is_sound(out: Path) -> bool:
             migration.read_ledger(out)
             return True
         with Record.open(out) as record:
-            for read in (Record.attempts, Record.marks, standings, moves):
+            for read in (Record.attempts, Record.marks, Record.files, OwnFiles, standings, moves):
                 read(record)
-    except (Damaged, sqlite3.DatabaseError):
+    except Damaged:
         return False
     return True
 

@@ -100,7 +100,7 @@ def _feedback_name(match: re.Match[str]) -> str:
 
 
 def _notebook_showing(page: str) -> bytes:
-    body = page[page.find("<style>") :]
+    body = page.partition("<body>")[2].rpartition("</body>")[0]  # our styles would upset Jupyter's
     shown = {"output_type": "display_data", "metadata": {}, "data": {"text/html": body}}
     cell = {
         "cell_type": "code",

@@ -1,9 +1,10 @@
-"""python -m tests.benchmark [rates] [interfaces] [solver] [scale]. See docs/performance.md."""
+"""python -m tests.benchmark [rates interfaces solver scale late]. See docs/performance.md."""
 
 import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+import resource
 import shutil
 import statistics
 import subprocess
@@ -15,11 +16,12 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from autograder.course.tables import to_csv
-from autograder.grading.lanes import cores
 
 import svm_reference as reference
+
+from autograder.grading.pool import cores
 from autograder.release.lab import built_in_labs
+from autograder.tables import to_csv
 from tests.benchmark import classes, rivals
 from tests.support import SVMLAB, Released, rows_of, run, svmlab
 
@@ -155,7 +157,33 @@ def scale():
         print(f"{count:6} notebooks: {took:6.1f} s, judges {peak >> 20} MB, report {size >> 10} kB")
 
 
-SECTIONS = {section.__name__: section for section in (rates, interfaces, solver, scale)}
+def late(count=3000):
+    """A Canvas class is on record, half marked, when single files arrive."""
+    lab, out = released("duality"), WORK / "term"
+    folder = classes.right_class(lab, WORK / "canvas", count + 3)
+    roster = [["Student", "ID", "Section"]]
+    for id_, path in enumerate(sorted(folder.iterdir()), 10_000):
+        path.rename(folder / f"student_{id_}_{id_}00_duality.ipynb")
+        roster.append([f"Student {id_}", id_, "A"])
+    (WORK / "roster.csv").write_text(to_csv(roster))
+    files = [path.rename(WORK / path.name) for path in sorted(folder.iterdir())[count:]]
+    svmlab("grade", lab.folder, folder, "--out", out, "--roster", WORK / "roster.csv")
+    rows = rows_of(out / "marks.csv")
+    rows = [row | {"mark": 1} if int(row["student"]) % 2 else row for row in rows]
+    (out / "marks.csv").write_text(to_csv([rows[0], *(row.values() for row in rows)]))
+    svmlab("grade", lab.folder, "--out", out)
+
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    times = [seconds(svmlab, "grade", lab.folder, file, "--out", out) for file in files]
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu = (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) / len(files)
+    assert {row["status"] for row in rows_of(out / "grades.csv")} == {"graded"}
+    print(
+        f"one late file, {count} on record: {statistics.median(times):.2f} s ({cpu:.2f} s of CPU)"
+    )
+
+
+SECTIONS = {section.__name__: section for section in (rates, interfaces, solver, scale, late)}
 with tempfile.TemporaryDirectory() as temporary:
     WORK = Path(temporary)
     for chosen in sys.argv[1:] or ["rates", "interfaces", "solver"]:

@@ -6,6 +6,7 @@ import random
 
 from nbformat.v4 import new_code_cell, new_output
 
+from autograder.kit.questions import FunctionQuestion
 from autograder.release.lab import load_lab
 from autograder.release.made_up import declared_sources
 
@@ -40,7 +41,9 @@ def realistic_class(lab, folder, count):
             for name in rng.sample(list(mistakes), rng.randint(1, 3)):
                 answers[name] = rng.choice(list(mistakes[name].values()))
         if number % 50 == 7:
-            name = rng.choice([e.name for e in lab.release.exercises if e.is_function])
+            name = rng.choice(
+                [e.name for e in lab.release.exercises if isinstance(e, FunctionQuestion)]
+            )
             answers[name] = f"def {name}(*args):\n    while True:\n        pass"
         notebook = lab.notebook(last=EXPERIMENT if number % 5 == 0 else None, **answers)
         image = base64.b64encode(rng.randbytes(40_000)).decode()

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.support import put
+from tests.support import put, zip_of
 from tests.term import NAME, RULES, WHY, WRONG
 
 OLDER_AND_NEWER = {
@@ -50,7 +50,8 @@ def test_without_times_a_download_that_was_seen_before_undoes_nothing(term, name
     rest = {name.replace("al", "bo").replace("Al Ash_51", "Bo_52"): term.notebook()}
     older = term.zip("older.zip", {name: term.notebook(WRONG)} | rest)
     term.grade(older)
-    term.grade(term.zip("newer.zip", {name: term.notebook()} | rest))
+    newer = term.zip("newer.zip", {name: term.notebook()} | rest)
+    assert "nothing says when it came" in term.grade(newer).output
     assert "the one from newer.zip" in term.grade(older).output
     assert list(term.finals().values()) == [3, 3]
 
@@ -90,6 +91,17 @@ def test_taking_the_extra_notebook_out_of_an_unzipped_download_settles_it(term):
     for again in (put(term.folder / "unzipped", files), download):
         term.grade(again)
         assert term.finals() == {"101": 3}
+
+
+def test_one_of_two_notebooks_can_be_chosen(term):
+    both = {"a.ipynb": term.notebook(WRONG), "old/b.ipynb": term.notebook()}
+    download = term.zip("d.zip", {"al_101_9001_work.zip": zip_of(both)})
+    term.grade(download)
+    choose = "choose", term.out, "101", 1, "--notebook"
+    assert "work.zip/a.ipynb, work.zip/old/b.ipynb" in term.svmlab(*choose, "c.ipynb", code=1)
+    term.svmlab(*choose, "b.ipynb")
+    term.grade(download)
+    assert term.finals() == {"101": 3}
 
 
 def test_an_emailed_file_joins_the_same_persons_attempts(term):

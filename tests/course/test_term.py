@@ -139,7 +139,9 @@ def machine_for(lab):
             options = "--config", self.term.file("rules.toml", RULES), "--roster", roster
             self.grade(self.zip_of([("al", day)]), *options)
 
-        @rule(handed_in=st.lists(st.tuples(students, st.sampled_from(DAYS)), min_size=1, max_size=3))
+        @rule(
+            handed_in=st.lists(st.tuples(students, st.sampled_from(DAYS)), min_size=1, max_size=3)
+        )
         def download(self, handed_in):
             self.grade(self.zip_of(handed_in))
 
@@ -217,5 +219,7 @@ def machine_for(lab):
 
 
 def test_a_term(starter):
-    chosen = settings(max_examples=15, stateful_step_count=15, suppress_health_check=list(HealthCheck))
+    chosen = settings(
+        max_examples=15, stateful_step_count=15, suppress_health_check=list(HealthCheck)
+    )
     run_state_machine_as_test(machine_for(starter), settings=chosen)
