@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
@@ -15,6 +16,7 @@ from .errors import UserError
 MOST_BYTES = 100 << 20
 MOST_TITLE_ROWS = 30
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?")
+FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
 # Latin-1 takes any bytes, so whatever is read can be written back as it was.
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 
@@ -181,9 +183,9 @@ def write_rows(rows: Iterable[list[str]], delimiter: str, quote_all: bool = Fals
     return out.getvalue()
 
 
+@lru_cache(1024, typed=True)  # most cells of a gradebook hold one of a few numbers
 def as_cell(value: object) -> str:
     if isinstance(value, float):
         return f"{round(value, 4) + 0:.10g}"
     text = "" if value is None else str(value)
-    is_formula = re.match(r"\s*[=+\-@].|[\t\r]", text, re.DOTALL) and not NUMBER.fullmatch(text)
-    return "'" + text if is_formula else text
+    return "'" + text if FORMULA.match(text) and not NUMBER.fullmatch(text) else text

@@ -1,5 +1,6 @@
 """svmlab grade: add downloads and options to the record."""
 
+import gc
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +18,6 @@ from ..course.members import members_of
 from ..course.own_files import FOLDERS
 from ..course.record import STATE, Options, Record, stated_format
 from ..course.rules import INPUTS, Rules, configured, place, read_input
-from ..course.settling import check
 from ..errors import UserError
 from ..formats.releases import open_release
 from ..grading.batch import basis
@@ -49,12 +49,12 @@ class Request:
 def grade(request: Request) -> int:
     """Returns the exit code: 0, or 3 if the grader itself failed on someone."""
     start, out = perf_counter(), request.out
+    gc.set_threshold(100_000)  # a class is many small objects, and next to no cycles
     release = open_release(request.release)
     _require_apart(request)
     with _opened(out) as record:
         is_format_1 = stated_format(out) == 1
         room, downloads, delivered = _gather(request, release, record)
-        check(room, request.marks)
         machine = Machine(
             jobs=request.jobs,
             scheduler=request.scheduler,

@@ -15,7 +15,6 @@ from ..course.history import changes_of
 from ..course.lateness import lateness, read_lateness
 from ..course.locks import running
 from ..course.record import STATE, Record
-from ..course.settling import check
 from ..errors import UserError
 from ..intake.archives import Refused
 from ..model.grade import ManualMark
@@ -114,7 +113,6 @@ def _correct(out: Path, change: Callable[[Classroom], list[Attempt]], unconfined
         room = Classroom.load(record)
         attempts = {attempt.id: attempt for attempt in (*room.attempts, *change(room))}
         room = Classroom(record, room.rules, list(attempts.values()))
-        check(room)
         return finish(room, Machine(unconfined=unconfined), start=start)
 
 

@@ -11,13 +11,14 @@ from ..course.attempts import Attempt
 from ..course.classroom import Classroom
 from ..course.locks import publishing
 from ..course.record import RECORD
-from ..course.settling import settle
+from ..course.settling import check_folder, check_sheets, settle
 from ..errors import UserError
 from ..model.result import Fault, Status, Submission
 from ..reports.folder import write_views
 from .terminal import counts, listed, outcome, say
 
 T = TypeVar("T")
+LONG_RUN = 20  # notebooks; before more than these, a slip in a sheet is worth finding first
 LOST = Fault("its files on record are lost or damaged: pass its download again")
 
 
@@ -44,7 +45,13 @@ def finish(
     """Returns the exit code. The record changes in one transaction, which a kill cannot split."""
     record, earlier = room.record, room.record.options()
     on_record = set(record.attempts())
-    ran = _grade(room, machine)
+    attempts = {attempt.id: attempt for attempt in room.counting.values() if attempt}
+    needed = [a for a in attempts.values() if record.storage.needs_grading(a, room.options.basis)]
+    check_folder(room)
+    if len(needed) > LONG_RUN:
+        check_sheets(room, sheets)
+    if needed:
+        _grade(room, needed, machine)
     with publishing(record.out):
         with record.transaction():
             record.save_attempts(a for a in room.attempts if a not in on_record)
@@ -57,7 +64,7 @@ def finish(
 
     students = summary.students
     say(
-        f"{counts(students)}. Ran {ran} notebook(s) in {perf_counter() - start:.1f} s.",
+        f"{counts(students)}. Ran {len(needed)} notebook(s) in {perf_counter() - start:.1f} s.",
         *outcome(students, room.release.possible, strays),
         *listed("Another attempt than this download's counts for:", _passed_over(room, delivered)),
         *listed(
@@ -71,13 +78,9 @@ def finish(
     return 3 if faults else 0
 
 
-def _grade(room: Classroom, machine: Machine) -> int:
-    """Store a result for each attempt that counts and has none. Returns how many there were."""
+def _grade(room: Classroom, needed: list[Attempt], machine: Machine) -> None:
+    """Each result is stored as it comes, so an interrupted run loses none."""
     storage, basis = room.record.storage, room.options.basis
-    attempts = {attempt.id: attempt for attempt in room.counting.values() if attempt}
-    needed = [attempt for attempt in attempts.values() if storage.needs_grading(attempt, basis)]
-    if not needed:
-        return 0
     if not hasattr(os, "fork"):
         raise UserError("A notebook has to be run for this, and grading needs Linux.")
     from ..grading.autograder import Job  # late, since only this part needs Linux
@@ -95,7 +98,6 @@ def _grade(room: Classroom, machine: Machine) -> int:
     results = grade_all(job, needed, load, jobs=machine.jobs, scheduler=machine.scheduler)
     for attempt, result in _with_progress(results, len(needed)):
         storage.put_result(attempt, basis, LOST if attempt.id in lost else result)
-    return len(needed)
 
 
 def _with_progress(items: Iterable[T], total: int) -> Iterator[T]:

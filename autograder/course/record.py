@@ -27,7 +27,7 @@ LEDGER = "ledger.json"  # where every format states its number
 PATIENCE = 120  # seconds to wait for another process's transaction
 
 T = TypeVar("T")
-sqlite3.register_converter("JSON", json.loads)
+sqlite3.register_converter("JSON", msgspec.json.decode)
 
 
 class Damaged(UserError):

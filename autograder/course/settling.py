@@ -27,9 +27,9 @@ class Settled:
     ignored_sheets: list[Path]  # they lie beside marks.csv, and hold marks that the record lacks
 
 
-def check(room: Classroom, other_sheets: Sequence[Path] = ()) -> None:
-    """Raise whatever would stop the views being written, before any time is spent on grading."""
-    out, entering = room.record.out, Entering(room, standings(room.record))
+def check_folder(room: Classroom) -> None:
+    """Raise if a view would overwrite a file of the TA's."""
+    out = room.record.out
     for name in INPUTS:
         given = getattr(room.options, name)
         if given and place(out, given) in [out.resolve() / file for file in CLASS_FILES]:
@@ -46,7 +46,12 @@ def check(room: Classroom, other_sheets: Sequence[Path] = ()) -> None:
         needed.append("feedback.zip")
     needed += [page for id_, a in room.counting.items() if a for page in pages_of(room.files[id_])]
     OwnFiles(room.record).require_room(needed)
-    for path in _sheets(out, other_sheets):
+
+
+def check_sheets(room: Classroom, other_sheets: Sequence[Path]) -> None:
+    """Raise now what `settle` would."""
+    entering = Entering(room, standings(room.record))
+    for path in _sheets(room.record.out, other_sheets):
         entering.edits(entering.read(path))
 
 

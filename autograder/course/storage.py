@@ -11,9 +11,10 @@ import msgspec
 
 from ..files import write, zipped
 from ..formats import results1
-from ..model.result import Ambiguous, Graded, Result, Unreadable, digest, files_digest
+from ..model.result import Ambiguous, Fault, Graded, Result, Unreadable, digest, files_digest
 from .attempts import Attempt
 
+REMEMBERED_BYTES = 48 << 20
 _RESULTS: msgspec.json.Decoder[Result] = msgspec.json.Decoder(Result)
 
 
@@ -22,6 +23,8 @@ class Storage:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._remembered: dict[tuple[str, ...], Result] = {}
+        self._room = REMEMBERED_BYTES
 
     def put_files(self, files: Mapping[str, bytes]) -> str:
         """Returns their digest."""
@@ -67,7 +70,7 @@ class Storage:
         try:
             if attempt.graded_by:
                 return results1.result(self.format_1_result(attempt.student).read_bytes())
-            return _RESULTS.decode(self._cached(attempt, basis).read_bytes())
+            return self._decoded(attempt, basis)
         except (FileNotFoundError, msgspec.MsgspecError):
             return None
 
@@ -87,6 +90,18 @@ class Storage:
         for folder in self.folder.glob("cache/*"):
             if folder.name not in [basis[:16] for basis in bases]:
                 shutil.rmtree(folder, ignore_errors=True)
+
+    def _decoded(self, attempt: Attempt, basis: str) -> Result:
+        """A run reads each result several times, so as many as fit stay in memory."""
+        key = basis, attempt.submission, attempt.variant, attempt.student
+        if key in self._remembered:
+            return self._remembered[key]
+        data = self._cached(attempt, basis).read_bytes()
+        result = _RESULTS.decode(data)
+        if len(data) <= self._room and not isinstance(result, Fault):
+            self._remembered[key] = result
+            self._room -= len(data)
+        return result
 
     def _cached(self, attempt: Attempt, basis: str) -> Path:
         key = digest(f"{attempt.submission} {attempt.variant} {attempt.student}")

@@ -30,7 +30,7 @@ class Student:
 
     @property
     def result(self) -> Result | None:
-        """Read from disk at each use, since a large class's would not fit in memory."""
+        """Read on demand, since a large class's would not all fit in memory."""
         return self.read_result()
 
 

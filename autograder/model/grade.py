@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from enum import Enum
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -73,6 +74,9 @@ class Wait(Enum):
     DISPUTED = "has two marks that disagree"
 
 
+RETURNED = (Wait.CHANGED, Wait.RESCALED, Wait.DISPUTED)
+
+
 class Score(Struct, frozen=True, kw_only=True):
     """One question of one student."""
 
@@ -84,7 +88,7 @@ class Score(Struct, frozen=True, kw_only=True):
     @property
     def is_returned(self) -> bool:
         """Whether a mark that it had went back to the TA."""
-        return self.wait in (Wait.CHANGED, Wait.RESCALED, Wait.DISPUTED)
+        return self.wait in RETURNED
 
     @property
     def standing_mark(self) -> ManualMark | None:
@@ -92,7 +96,7 @@ class Score(Struct, frozen=True, kw_only=True):
         return None if self.is_returned else self.mark
 
 
-class Grade(Struct, frozen=True, kw_only=True):
+class Grade(Struct, frozen=True, kw_only=True, dict=True):
     status: Status
     reason: str = ""
     scores: dict[str, Score]  # every question of the release
@@ -112,10 +116,10 @@ class Grade(Struct, frozen=True, kw_only=True):
     def markable(self) -> dict[str, Score]:
         return self.scores | {TOTAL: self.override}
 
-    @property
+    @cached_property
     def awaiting(self) -> list[str]:
         """The questions that a TA has to mark, or to mark again."""
-        return [n for n, s in self.markable.items() if s.is_returned or s.wait is Wait.UNMARKED]
+        return [n for n, s in self.markable.items() if s.wait and s.wait is not Wait.DOUBT]
 
     @property
     def is_final(self) -> bool:

@@ -17,11 +17,11 @@ from ..course.rubrics import rubric_of
 from ..course.settling import Settled, settle
 from ..course.sheet import SHEET
 from ..course.student import Student
-from ..files import write, zipped
-from ..lms.systems import SYSTEMS
+from ..files import write
 from ..model.result import Fault, Status, files_digest
 from ..templating import TEMPLATES
 from . import pages, spreadsheets
+from .feedback_zip import feedback_zip
 from .marks_sheet import marks_sheet
 from .notices import notices
 from .results_json import student_document
@@ -52,7 +52,7 @@ def write_views(settled: Settled, strays: Sequence[str] = (), with_refs: bool = 
             "gradebook.csv": spreadsheets.gradebook(settled),
             "grades.csv": spreadsheets.grades(settled),
             "changes.csv": spreadsheets.changes(settled, moved) if moved else None,
-            "feedback.zip": _feedback_zip(settled, own),
+            "feedback.zip": feedback_zip(settled.students, own),
             "written.html": pages.written(settled) if room.release.written else None,
             "report.html": pages.report(settled, said, strays),
             "faults.log": _faults(settled.students),
@@ -105,17 +105,6 @@ def _write_sheet(settled: Settled, with_refs: bool) -> list[str]:
     except PermissionError:  # as Windows says of a file that a spreadsheet has open
         return [f"{SHEET} cannot be updated. Close it, and grade again for its new rows."]
     return []
-
-
-def _feedback_zip(settled: Settled, own: OwnFiles) -> bytes | None:
-    students = {s.feedback_as: s for s in reversed(settled.students) if s.feedback_as}
-
-    def file(name: str, student: Student) -> bytes:
-        system = next(SYSTEMS[a.system] for a in student.attempts if a.feedback_as == name)
-        return system.feedback_file(name, own.path(pages_of(student.file)[1]).read_bytes())
-
-    files = ((name, file(name, student)) for name, student in reversed(students.items()))
-    return zipped(files, quickly=True) if students else None
 
 
 def _faults(students: list[Student]) -> str | None:

@@ -41,8 +41,9 @@ def marks_sheet(settled: Settled, *, with_refs: bool = False) -> bytes:
             changed |= {row: row.cells + [""] * len(lacking) for row in table.rows}
     names = [{key(name): name for name in HEADER}.get(key(cell), "") for cell in header]
     for entry in current if REF in names else ():
-        cells = _cells(students[entry.student], entry.question)
-        if entry.row in outdated or (entry.ref, entry.note) != (cells[REF], cells[NOTE]):
+        student = students[entry.student]
+        if entry.row in outdated or (entry.note, entry.ref) != _tie(student, entry.question):
+            cells = _cells(student, entry.question)
             ours = HEADER[3:] if entry.row in outdated else (NOTE, REF)
             row = zip(names, changed.get(entry.row, entry.row.cells), strict=True)
             changed[entry.row] = [cells[name] if name in ours else cell for name, cell in row]
@@ -90,7 +91,7 @@ def _is_outdated(sheet: Sheet, entry: Entry, student: Student) -> bool:
 def _cells(student: Student, question: str) -> Cells:
     score = _score(student, question)
     mark = _own_mark(student, question, score)
-    note = _note(student, score) if mark == score.mark else ""
+    note, ref = _tie(student, question)
     values = {
         "student": student.id,
         "name": student.name,
@@ -100,9 +101,17 @@ def _cells(student: Student, question: str) -> Cells:
         "comment": mark and mark.comment,
         "reason": mark and mark.reason,
         NOTE: note,
-        REF: Base(score.subject.answer, mark, bool(note)).ref(student.id, question),
+        REF: ref,
     }
     return {name: as_cell(value) for name, value in values.items()}
+
+
+def _tie(student: Student, question: str) -> tuple[str, str]:
+    """The row's note and ref."""
+    score = _score(student, question)
+    mark = _own_mark(student, question, score)
+    note = _note(student, score) if mark == score.mark else ""
+    return note, Base(score.subject.answer, mark, bool(note)).ref(student.id, question)
 
 
 def _note(student: Student, score: Score) -> str:

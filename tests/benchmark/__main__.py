@@ -18,7 +18,6 @@ import numpy as np
 import psutil
 
 import svm_reference as reference
-
 from autograder.grading.pool import cores
 from autograder.release.lab import built_in_labs
 from autograder.tables import to_csv

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from autograder.frontends.gradescope import results
 from autograder.frontends.single import grade_one
-from autograder.model.doubts import OtherRelease, OutOfTime
+from autograder.model.doubts import OutOfTime, RuledOut
 from tests.support import put
 from tests.term import CHOICE, NAME
 
@@ -25,10 +25,10 @@ def test_a_held_exercise_makes_the_score_provisional(starter, tmp_path):
     assert settled["score"] == 2
     assert "Provisional" not in str(settled)
 
-    found = held(NAME, OtherRelease())
+    found = held(NAME, RuledOut(("SVC",), in_public=True))
     assert found["score"] == 0
     assert found["output"].startswith("Provisional score")
-    assert f"{NAME}, because the notebook comes from another release" in found["output"]
+    assert f"{NAME}, because it uses SVC" in found["output"]
     assert "score" not in next(test for test in found["tests"] if test["name"] == NAME)
 
     found = held(CHOICE, OutOfTime())  # to show this hold at once would say that (a) is wrong
