@@ -145,6 +145,6 @@ def _digest(name: str, program: Program, last: list[int]) -> str:
 
 
 def _old_numpy(statements: list[Statement]) -> tuple[str, ...]:
-    if not any(statement.names.words & SIGNS for statement in statements):
+    if not any(SIGNS.search(statement.source) for statement in statements):
         return ()  # as nearly always, so spare the walk
     return tuple(old_idioms(statement.node for statement in statements))

@@ -1,6 +1,7 @@
 """Code that works on NumPy 1.26, and fails or means something else on the grader's NumPy."""
 
 import ast
+import re
 from collections.abc import Iterable
 
 REMOVED = {
@@ -14,7 +15,8 @@ REMOVED = {
 REMOVED_METHODS = {"ptp": "np.ptp(array)", "itemset": "array[index] = value"}
 SHADOWED = ("max", "min")  # `from numpy import *` brings these in only from NumPy 2 on
 ALIASES = ("np", "numpy")
-SIGNS = {*REMOVED, *REMOVED_METHODS, "*"}  # code with none of these words has no old idiom
+# Code with none of these in it has no old idiom.
+SIGNS = re.compile(rf"\b({'|'.join([*REMOVED, *REMOVED_METHODS, 'copy'])})\b|import +\*")
 
 
 def old_idioms(trees: Iterable[ast.AST]) -> list[str]:
@@ -33,8 +35,14 @@ def old_idioms(trees: Iterable[ast.AST]) -> list[str]:
                 removed |= {name} & REMOVED.keys()
             case ast.Attribute(_, name) if name in REMOVED_METHODS:
                 advice.add(f"write {REMOVED_METHODS[name]} for .{name}()")
+            case ast.Call(ast.Attribute(_, "array"), _, keywords) if any(map(_no_copy, keywords)):
+                advice.add("write asarray for array(..., copy=False)")
             case ast.Call(ast.Name(name), arguments) if "*" in imported:
                 removed |= {name} & REMOVED.keys()
                 if name in SHADOWED and len(arguments) > 1:
                     advice.add(f"write {name}imum for {name}, or drop `from numpy import *`")
     return sorted(advice | {f"write {REMOVED[name]} for NumPy's {name}" for name in removed})
+
+
+def _no_copy(keyword: ast.keyword) -> bool:
+    return keyword.arg == "copy" and ast.unparse(keyword.value) == "False"

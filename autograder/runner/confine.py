@@ -1,8 +1,10 @@
 """Confinement, as a short list of steps. The server prepares them and each worker takes them."""
 
+import importlib
 import os
 import resource
 import signal
+import stat
 import sys
 from contextlib import suppress
 from itertools import pairwise
@@ -25,6 +27,7 @@ class Confinement:
         self.filter = b"" if options.mode == "none" else seccomp.compiled()
         if options.mode == "user":
             os.chown(scratch, self.user, self.user)
+            _close_an_open_proc(self.user)
 
     def before_fork(self) -> None:
         if self.rules:
@@ -48,6 +51,18 @@ class Confinement:
         os.dup2(1, 2)  # the server's log is not the worker's to fill
         for below, above in pairwise([2, *sorted(keep), MOST_FILES]):
             os.closerange(below + 1, above)
+
+
+def _close_an_open_proc(user: int) -> None:
+    """Older versions of gVisor let any user read any process's environment."""
+    with suppress(OSError, ImportError):  # the canary will tell
+        if os.stat("/proc/self/environ").st_mode & stat.S_IROTH:
+            os.chmod("/proc", 0o700)
+            os.seteuid(user)
+            try:  # scikit-learn's helper decides on import whether it can use /proc
+                importlib.import_module("threadpoolctl")
+            finally:
+                os.seteuid(0)
 
 
 def _limit(options: Options) -> None:

@@ -124,6 +124,7 @@ HELD = {
     "crash": ("CRASH", ["import ctypes"], f"{RIGHT} * ctypes.string_at(0)"),
     "float of a 1x1": ("OLD_NUMPY", [], f"{RIGHT} * float(np.ones((1, 1)))"),
     "storing a 1x1": ("OLD_NUMPY", ["a = np.zeros(1)\na[0] = np.ones(1)\nONE = a[0]"], ""),
+    "no copy": ("OLD_NUMPY", [], f"{RIGHT} * np.array([1], copy=False)"),
     "np.mat": ("OLD_NUMPY", [], f"{RIGHT} * np.mat(1)[0, 0]"),
     "bare mat": ("OLD_NUMPY", ["from numpy import *"], f"{RIGHT} * mat(1)[0, 0]"),
     "max raises": ("OLD_NUMPY", ["from numpy import *"], f"{RIGHT} * max(0, 1.0)"),

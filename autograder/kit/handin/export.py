@@ -59,7 +59,7 @@ def export(kernel: Kernel, chosen: str | None, *, anyway: bool) -> Check:
 
     if behind:
         problem = f"{saved.path.name}, as saved, lacks the {', '.join(behind)} that you last ran."
-        lines += ["", HOW_TO_MEND]
+        lines = [HOW_TO_MEND, "", *lines, ""]
     else:
         problem = f"{saved.path.name}, as saved, answers nothing. Answer, save, and run this again."
     if anyway or (behind and not target.exists()):
@@ -116,7 +116,9 @@ def _is_behind(zipped: Checked, live: Checked) -> bool:
 def _lines(live: Checked, zipped: Checked) -> list[str]:
     name = live.trial.question.name
     if not _is_behind(zipped, live):
-        unrun = " (it has not been run in this kernel)" if not live.defined else ""
+        unrun = (
+            " (it has not been run in this kernel)" if zipped.attempted and not live.defined else ""
+        )
         warnings = dict.fromkeys(live.warnings + zipped.warnings)
         return [zipped.headline + unrun, *(f"    Warning: {warning}" for warning in warnings)]
     if zipped.secret is not None:
