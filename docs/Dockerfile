@@ -10,7 +10,7 @@ COPY svm_reference /source/svm_reference
 # everything under /course are for root alone.
 RUN python3 -m venv /opt/svmlab && /opt/svmlab/bin/pip install --no-cache-dir /source \
     && rm -rf /source && touch /opt/svmlab/svmlab-owns-this-machine \
-    && cd /opt/svmlab/lib/python3*/site-packages && chmod 700 autograder solutions svm_reference \
+    && cd /opt/svmlab/lib/python3*/site-packages && chmod 700 autograder svm_reference \
     && mkdir -p /course/work && chmod 700 /course
 WORKDIR /course/work
 ENTRYPOINT ["/opt/svmlab/bin/svmlab"]
