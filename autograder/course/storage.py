@@ -86,9 +86,13 @@ class Storage:
     def format_1_result(self, student: str) -> Path:
         return self.folder / "format-1" / f"{digest(student)}.json"
 
+    def cache(self, basis: str) -> Path:
+        """A folder that is safe to delete."""
+        return self.folder.joinpath("cache", basis)
+
     def keep_only(self, bases: Collection[str]) -> None:
         for folder in self.folder.glob("cache/*"):
-            if folder.name not in [basis[:16] for basis in bases]:
+            if folder.name not in bases:
                 shutil.rmtree(folder, ignore_errors=True)
 
     def _decoded(self, attempt: Attempt, basis: str) -> Result:
@@ -105,4 +109,4 @@ class Storage:
 
     def _cached(self, attempt: Attempt, basis: str) -> Path:
         key = digest(f"{attempt.submission} {attempt.variant} {attempt.student}")
-        return self.folder.joinpath("cache", basis[:16], f"{key}.json")
+        return self.cache(basis) / f"{key}.json"

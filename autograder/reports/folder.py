@@ -24,6 +24,7 @@ from . import pages, spreadsheets
 from .feedback_zip import feedback_zip
 from .marks_sheet import marks_sheet
 from .notices import notices
+from .rendered import Rendered
 from .results_json import student_document
 from .shown import Shown
 
@@ -53,7 +54,7 @@ def write_views(settled: Settled, strays: Sequence[str] = (), with_refs: bool = 
             "grades.csv": spreadsheets.grades(settled),
             "changes.csv": spreadsheets.changes(settled, moved) if moved else None,
             "feedback.zip": feedback_zip(settled.students, own),
-            "written.html": pages.written(settled) if room.release.written else None,
+            "written.html": _written(settled) if room.release.written else None,
             "report.html": pages.report(settled, said, strays),
             "faults.log": _faults(settled.students),
         }
@@ -65,7 +66,7 @@ def write_views(settled: Settled, strays: Sequence[str] = (), with_refs: bool = 
 def page_key(settled: Settled, student: Student, shown: Shown, ticks: pages.Ticks) -> str:
     """A digest of all that a student's two files are made from."""
     room = settled.room
-    common = _design(), room.options.basis, room.release.digest, shown
+    common = _design(), room.options.basis, room.release.digest, room.release.settings.late, shown
     own = student.name, student.attempt, student.partners, student.grade, ticks
     return checksum(msgspec.json.encode([common, own]))
 
@@ -107,6 +108,14 @@ def _write_sheet(settled: Settled, with_refs: bool) -> list[str]:
     return []
 
 
+def _written(settled: Settled) -> str:
+    room = settled.room
+    rendered = Rendered(room.record.storage.cache(room.options.basis) / "rendered", _design())
+    page = pages.written(settled, rendered)
+    rendered.save()
+    return page
+
+
 def _faults(students: list[Student]) -> str | None:
     failed = ((s, s.result) for s in students if s.grade.status is Status.FAULT)
     lines = [f"{s.id}: {s.grade.summary}\n{r.traceback}" for s, r in failed if isinstance(r, Fault)]
@@ -119,6 +128,7 @@ def _design() -> str:
     paths = [
         *TEMPLATES.glob("*.html"),
         *TEMPLATES.glob("*.css"),
+        *TEMPLATES.parent.glob("*.py"),
         *Path(__file__).parent.glob("*.py"),
     ]
-    return files_digest({path.name: path.read_bytes() for path in paths})
+    return files_digest({f"{path.parent.name}/{path.name}": path.read_bytes() for path in paths})

@@ -15,6 +15,7 @@ from ..kit.questions import SecretValue
 from ..model.release import Release, Written
 from ..model.result import Graded, Result, Status
 from ..templating import markdown, render
+from .rendered import Rendered
 from .shown import Shown
 from .spreadsheets import is_excused
 from .statistics import distribution, findings, written_figures
@@ -75,7 +76,7 @@ def _prompts(
     return {name: markdown(text, trusted=True) for name, text in texts.items()}
 
 
-def written(settled: Settled) -> str:
+def written(settled: Settled, rendered: Rendered) -> str:
     release, answers = settled.room.release, {}
     for name in (question.name for question in release.written):
         scores = ((student, student.grade.scores[name]) for student in settled.students)
@@ -90,13 +91,8 @@ def written(settled: Settled) -> str:
         release=release,
         answers=answers,
         most=MOST_ON_A_PAGE,
-        html=_without_pictures,
+        html=rendered.html,
     )
-
-
-@lru_cache(4 * MOST_ON_A_PAGE)  # the marking page has this page rewritten after every mark
-def _without_pictures(text: str) -> Markup:
-    return markdown(text)
 
 
 def report(settled: Settled, notices: Sequence[str], strays: Sequence[str]) -> str:

@@ -159,7 +159,7 @@ def scale():
 def late(count=3000):
     """A Canvas class is on record, half marked, when single files arrive."""
     lab, out = released("duality"), WORK / "term"
-    folder = classes.right_class(lab, WORK / "canvas", count + 3)
+    folder = classes.right_class(lab, WORK / "canvas", count + 3, own_words=True)
     roster = [["Student", "ID", "Section"]]
     for id_, path in enumerate(sorted(folder.iterdir()), 10_000):
         path.rename(folder / f"student_{id_}_{id_}00_duality.ipynb")

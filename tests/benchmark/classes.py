@@ -19,9 +19,14 @@ for size in range(100, 3000, 100):
 LIBRARIES = ("with_cvxopt", "with_cvxpy", "with_slsqp")
 
 
-def right_class(lab, folder, count):
+def right_class(lab, folder, count, own_words=False):
     notebook = lab.notebook()
+    models = {question.model for question in lab.release.written}
+    written = [(cell, cell.source) for cell in notebook.cells if cell.source.strip() in models]
+    assert written or not own_words
     for number in range(count):
+        for cell, model in written if own_words else ():
+            cell.source = f"{model} So says student {number}."
         _save(notebook, folder, number)
     return folder
 

@@ -1,5 +1,7 @@
 """A mark holds only for what it was given to, and every move can be read later."""
 
+import base64
+
 import pytest
 from nbformat.v4 import new_code_cell
 
@@ -66,6 +68,21 @@ def test_an_override_is_held_when_a_constant_that_the_answer_reads_changes(term)
     term.mark("al", NAME, "")
     term.grade()
     assert term.finals() == {"al": 1}
+
+
+def test_a_mark_is_held_when_a_pasted_picture_changes(term):
+    def notebook(picture):
+        made = term.notebook(why="![](attachment:a.png)")
+        cell = next(cell for cell in made.cells if "attachment:" in cell.source)
+        cell.attachments = {"a.png": {"image/png": base64.b64encode(picture).decode()}}
+        return term.file("al.ipynb", made)
+
+    term.grade(notebook(b"\x89PNG one"))
+    term.mark("al", WHY, 2)
+    term.grade()
+    assert term.finals() == {"al": 5}
+    term.grade(notebook(b"\x89PNG two"))
+    assert term.finals() == {}
 
 
 def test_dropping_a_written_question_is_listed_for_good_and_students_are_told(term):
