@@ -11,13 +11,13 @@ from ..course import recovery
 from ..course.arrivals import Arrivals
 from ..course.attempts import Attempt
 from ..course.classroom import Classroom
-from ..course.history import changes_of
+from ..course.history import Change, changes_of
 from ..course.lateness import lateness, read_lateness
 from ..course.locks import running
 from ..course.record import STATE, Record
 from ..errors import UserError
 from ..intake.archives import Refused
-from ..model.grade import ManualMark
+from ..model.grade import TOTAL, ManualMark
 from ..reports.folder import update
 from .run import Machine, finish
 from .terminal import printable, say
@@ -39,11 +39,7 @@ def history(out: Path, who: str) -> None:
             line for n, a in _numbered(room, id_).items() for line in _attempt(room, id_, n, a)
         ]
         marks = [_mark(mark) for mark in room.marks_of(id_, record.marks())]
-        changes = [
-            f"{_time(c.time)}  {c.question}: {_points(c.before)} to {_points(c.after)}, "
-            f"total {_points(c.total_before)} to {_points(c.total_after)}: {c.cause}"
-            for c in changes_of(record, member.ids if member else [id_])
-        ]
+        changes = [_change(change) for change in changes_of(record, member.ids if member else [id_])]
     for title, items in (("Attempts", attempts), ("Marks", marks), ("Changes", changes)):
         if items:
             lines += ["", f"{title}:", *(f"  {item}" for item in items)]
@@ -160,6 +156,13 @@ def _mark(mark: ManualMark) -> str:
     if mark.disputed:
         line += ", in dispute"
     return f"{line}: {said}" if said else line
+
+
+def _change(change: Change) -> str:
+    moves = [f"total {_points(change.total_before)} to {_points(change.total_after)}"]
+    if change.question != TOTAL:
+        moves.insert(0, f"{change.question} {_points(change.before)} to {_points(change.after)}")
+    return f"{_time(change.time)}  {', '.join(moves)}: {change.cause}"
 
 
 def _points(points: float | None) -> str:

@@ -29,6 +29,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     is_final: bool
     status: str
     days_late: int | None
+    penalty: float | None
     submission: str
     release: str
     revised: datetime | None = None  # when a total that had been final last changed
@@ -104,6 +105,7 @@ def _standing(student: Student, release: Release, before: Standing | None) -> St
         is_final=grade.is_final,
         status=grade.summary,
         days_late=grade.days_late,
+        penalty=grade.penalty,
         submission=grade.override.subject.submission,
         release=release.digest,
         revised=revised,
@@ -187,7 +189,11 @@ def _total_cause(student: Student, old: Standing, new: Standing, explained: bool
         return f"it is now {new.days_late or 0} day(s) late"
     if explained:
         return ""
-    return "it is no longer held" if old.total is None else "the late policy changed"
+    if old.total is None:
+        return "it is no longer held"
+    if old.penalty != new.penalty:
+        return "the late policy changed"
+    return "so far, it counts a mark that was given to an earlier answer"
 
 
 def _left(student: str, old: Standing) -> Change:

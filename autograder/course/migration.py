@@ -206,6 +206,7 @@ def _standing(
         was_final=is_final,
         status=page.extra_data.status,
         days_late=attempt.given_days if attempt else None,
+        penalty=page.extra_data.penalty,
         submission=submission,
         release=attempt.graded_by if attempt else "",
     )

@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from tests.support import Released, put, svmlab
-from tests.term import CHOICE, NAME, WHY, WRONG, Term
+from tests.term import CHOICE, NAME, RULES, WHY, WRONG, Term
 
 MOVE = ("student", "exercise", "before", "after", "total before", "total after", "why")
 
@@ -83,6 +83,22 @@ def test_a_mark_is_held_when_a_pasted_picture_changes(term):
     assert term.finals() == {"al": 5}
     term.grade(notebook(b"\x89PNG two"))
     assert term.finals() == {}
+
+
+def test_a_move_of_the_total_alone_has_its_true_cause(term):
+    def download(day, why):
+        name = f"HW_al_attempt_2026-10-0{day}-09-00-00_a.ipynb"
+        return term.zip("d.zip", {name: term.notebook(why=why)})
+
+    term.grade(download(6, "First"), "--config", term.file("rules.toml", RULES))
+    term.grade("--extensions", term.file("e.csv", "student,days\nal,1"))
+    term.grade(download(7, "First"), "--config", term.file("rules.toml", RULES))
+    term.grade("--config", term.file("rules.toml", RULES.replace("= 10", "= 50")))
+    assert [move[4:] for move in moves(term)] == [
+        ("2.7", "1.5", "the late policy changed"),
+        ("3", "2.7", "it is now 1 day(s) late"),
+        ("2.7", "3", "it is now 0 day(s) late"),
+    ]
 
 
 def test_dropping_a_written_question_is_listed_for_good_and_students_are_told(term):

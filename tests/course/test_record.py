@@ -12,7 +12,7 @@ from autograder.course.locks import running
 from autograder.course.record import Record
 from autograder.model.grade import ManualMark
 from autograder.reports.folder import update
-from tests.support import put, run
+from tests.support import ROOT, put, rows_of, run
 from tests.term import RULES, WHY
 
 RECORD, BACKUP = ".svmlab/record.sqlite", ".svmlab/backup.sqlite"
@@ -147,3 +147,12 @@ record.late(pathlib.Path(sys.argv[1]), "al", "0", None)
 """
     run(sys.executable, "-c", script, marked.out)
     assert marked.finals() == FINALS | {"al": 5}
+
+
+def test_results_of_format_2_still_open(term):
+    kept = shutil.copytree(ROOT / "tests/formats/2/results", term.out)
+    before = [rows_of(kept / name) for name in ("grades.csv", "gradebook.csv", "changes.csv")]
+    term.release = next(kept.glob(".svmlab/releases/*"))
+    assert "moved" not in term.grade().output
+    assert [rows_of(kept / n) for n in ("grades.csv", "gradebook.csv", "changes.csv")] == before
+    assert term.finals() == {"al": 4.05, "cy": 2}
