@@ -39,7 +39,9 @@ def history(out: Path, who: str) -> None:
             line for n, a in _numbered(room, id_).items() for line in _attempt(room, id_, n, a)
         ]
         marks = [_mark(mark) for mark in room.marks_of(id_, record.marks())]
-        changes = [_change(change) for change in changes_of(record, member.ids if member else [id_])]
+        changes = [
+            _change(change) for change in changes_of(record, member.ids if member else [id_])
+        ]
     for title, items in (("Attempts", attempts), ("Marks", marks), ("Changes", changes)):
         if items:
             lines += ["", f"{title}:", *(f"  {item}" for item in items)]
