@@ -15,7 +15,7 @@ from ..kit.libraries import distribution
 from ..kit.outcomes import Returned
 from ..kit.plain import NotPlainError, decode_untrusted
 from ..kit.questions import SecretValue
-from ..kit.receipts import LIBRARIES, Receipt, fingerprint, holds_code, receipts_in
+from ..kit.receipts import LIBRARIES, Receipt, fingerprint, receipts_in
 from ..model.doubts import PassedForStudent
 from ..model.release import Release
 from ..notebook.definitions import defined_in
@@ -58,7 +58,7 @@ class SavedChecks:
     def _is_replaced(self, receipt: Receipt) -> bool:
         """Whether the student has since rewritten some of the code that was checked."""
         return any(
-            name in self._defined and not holds_code(self._code, source)
+            name in self._defined and _tidied(source) not in self._code
             for name, source in list(receipt.code.items())[:MOST_NAMES]
         )
 
@@ -74,7 +74,7 @@ class SavedChecks:
     def _code(self) -> str:
         modules = [data for name, data in self.notebook.beside.items() if name.endswith(".py")]
         texts = [data.decode(errors="replace") for data in modules]
-        return "\n".join([own_code(self.notebook, self.release.cells), *texts])
+        return _tidied("\n".join([own_code(self.notebook, self.release.cells), *texts]))
 
     @cached_property
     def _defined(self) -> set[str]:
@@ -101,6 +101,11 @@ def _shows_a_better_value(receipt: Receipt, trial: Trial) -> bool:
         return False
     theirs = Trial.of(question, dict.fromkeys(range(len(question.cases)), seen))
     return theirs.mark().score > trial.mark().score
+
+
+def _tidied(code: str) -> str:
+    """Without trailing spaces or empty lines."""
+    return "".join(f"{line.rstrip()}\n" for line in code.splitlines() if line.strip())
 
 
 def _minor(number: str) -> tuple[str, ...]:

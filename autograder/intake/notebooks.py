@@ -14,6 +14,7 @@ from .scripts import cells_of
 
 MOST_CELLS = 10_000
 MOST_CODE = 2 << 20  # characters; real notebooks have a few thousand
+MOST_STATEMENTS = 100_000  # counted as line ends and semicolons
 MOST_ITEMS = 10_000_000  # of JSON, each of which takes memory whether or not it is wanted
 
 
@@ -90,6 +91,8 @@ def read_script(name: str, data: bytes) -> Notebook:
 def _checked(notebook: Notebook) -> Notebook:
     if sum(len(source) for _, source in notebook.code) > MOST_CODE:
         raise Refused(f"{base(notebook.name)} has more than {MOST_CODE >> 20} MB of code")
+    if sum(source.count("\n") + source.count(";") for _, source in notebook.code) > MOST_STATEMENTS:
+        raise Refused(f"{base(notebook.name)} has more than {MOST_STATEMENTS:,} lines of code")
     if len(notebook.cells) > MOST_CELLS:
         raise Refused(f"{base(notebook.name)} has more than {MOST_CELLS} cells")
     return notebook

@@ -40,15 +40,6 @@ def fingerprint(question: Autograded) -> str:
     return sha256(encode(public)).hexdigest()[:12]
 
 
-def holds_code(text: str, source: str) -> bool:
-    """Whether the text has these lines, whatever their trailing spaces and empty lines."""
-    return _tidied(source) in _tidied(text)
-
-
-def _tidied(text: str) -> str:
-    return "".join(f"{line.rstrip()}\n" for line in text.splitlines() if line.strip())
-
-
 def receipts_in(notebook: bytes) -> list[object]:
     """The fields of each receipt in a saved notebook, unchecked."""
     found = []

@@ -12,6 +12,9 @@ from .statements import Lines, Statement
 
 MOST_LINES = 200  # of one statement, in feedback
 MOST_EXCERPTS = 10
+MOST_SPANS = 500
+MANY = 1 << 30
+Span = tuple[int, int, int, int]  # the first cell and line, and the last
 
 
 @dataclass(frozen=True)
@@ -28,17 +31,15 @@ class Dependencies:
     attempted: bool = False
     code: tuple[Excerpt, ...] = ()
     digest: str = ""  # of every statement of the student's that could affect it
-    spans: tuple[tuple[int, int, int], ...] = ()  # cell, first and last line of those behind it
+    spans: tuple[Span, ...] = ()  # of the statements behind it
     calls: tuple[str, ...] = ()  # the other answers that it uses
     variables: tuple[str, ...] = ()  # the notebook's, which it may read in place of an argument
     errors: tuple[str, ...] = ()  # lines of its cell that are not Python
     old_numpy: tuple[str, ...] = ()  # what to change, for each old idiom
 
     def includes(self, place: Place) -> bool:
-        return any(
-            cell == place.cell and (first <= place.line <= last or not place.line)
-            for cell, first, last in self.spans
-        )
+        first, last = (place.cell, place.line), (place.cell, place.line or MANY)
+        return any(span[:2] <= last and first <= span[2:] for span in self.spans)
 
 
 def dependencies_of(name: str, program: Program, answers: Collection[str]) -> Dependencies:
@@ -54,9 +55,7 @@ def dependencies_of(name: str, program: Program, answers: Collection[str]) -> De
         attempted=any(not statements[i].names.stub for i in last),
         code=_code(name, program, used, answers),
         digest=_digest(name, program, last),
-        spans=tuple(
-            (program.cell_of[i], statements[i].span[0], statements[i].span[-1]) for i in behind
-        ),
+        spans=_spans(behind, program),
         calls=tuple(sorted(names.intersection(answers) - {name})),
         variables=tuple(sorted(_variables(functions, program).difference(answers))),
         errors=tuple(f"{quoted(cell, lines)}\n{lines.error}" for cell, lines in errors[:3]),
@@ -82,6 +81,17 @@ def used_by(start: list[int], program: Program) -> list[int]:
         seen |= new
         found += [j for name in sorted(new) for j in last_definition(name, program)]
     return list(dict.fromkeys(found))
+
+
+def _spans(behind: list[int], program: Program) -> tuple[Span, ...]:
+    """Past a few hundred, one span takes in all the rest, which errs towards asking a TA."""
+    cells, statements = program.cell_of, program.statements
+    ends = [(i, i) for i in behind[:MOST_SPANS]]
+    if len(behind) > MOST_SPANS:
+        ends.append((behind[MOST_SPANS], behind[-1]))
+    return tuple(
+        (cells[i], statements[i].span[0], cells[j], statements[j].span[-1]) for i, j in ends
+    )
 
 
 def _variables(functions: list[int], program: Program) -> set[str]:

@@ -3,6 +3,7 @@
 import ast
 import copy
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -12,6 +13,7 @@ STRING = r"""Q{3}.*?Q{3}|Q(?:[^Q\\\n]|\\.){0,999}Q"""
 NOT_CODE = re.compile(
     "|".join([r"#[^\n]*", r"\\\n", STRING.replace("Q", "'"), STRING.replace("Q", '"')]), re.DOTALL
 )
+MOST_ON_A_LINE = 300
 LONGEST = 300  # lines at the left edge that one statement of a broken cell may span
 IPYTHON_SYNTAX = re.compile(r"^[ \t]*([%!?]|>>>|In \[)|= *[%!]|\?[ \t]*$|\A\s", re.MULTILINE)
 # These cell magics run their body as Python, in the notebook's namespace.
@@ -45,6 +47,15 @@ class Broken:
 
 def split(source: str) -> list[ast.stmt | Broken]:
     """Line numbers count from the top of the cell."""
+    pieces = _split(source)
+    sharing = Counter(piece.lineno for piece in pieces if isinstance(piece, ast.stmt))
+    for line, count in sharing.most_common(1):
+        if count > MOST_ON_A_LINE:  # each statement is known by the whole of its lines
+            return [Broken(range(line, line + 1), line, f"It has {count} statements on one line.")]
+    return pieces
+
+
+def _split(source: str) -> list[ast.stmt | Broken]:
     source = TRANSPARENT.sub(lambda magics: "\n" * magics[0].count("\n"), source)
     try:
         return _single_imports(ast.parse(source).body)
