@@ -41,9 +41,10 @@ SLOT = re.compile(rf"{OPEN}(\d+){CLOSE}")
 SLOT_OR_CODE = re.compile(rf"{SLOT.pattern}|<code[^>]*>.*?(?:</code>|\Z)|<[^>]*>", re.DOTALL)
 
 TAGS = {
-    "b", "blockquote", "br", "center", "code", "del", "div", "em", "font", "h1", "h2", "h3", "h4",
-    "h5", "h6", "hr", "i", "li", "mark", "ol", "p", "pre", "s", "small", "span", "strike", "strong",
-    "sub", "sup", "table", "tbody", "td", "th", "thead", "tr", "u", "ul",
+    "b", "blockquote", "br", "center", "code", "del", "details", "div", "em", "font", "h1", "h2",
+    "h3", "h4", "h5", "h6", "hr", "i", "li", "mark", "ol", "p", "pre", "s", "small", "span",
+    "strike", "strong", "sub", "summary", "sup", "table", "tbody", "td", "th", "thead", "tr", "u",
+    "ul",
 }  # fmt: skip
 TAG = re.compile(r"""</?(\w+)(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[\w#%]+))*\s*/?>""")
 MOST_TAGS = 400  # typed by a student, since a browser is slow on deep nesting

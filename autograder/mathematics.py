@@ -27,7 +27,8 @@ REWRITES = {
     r"\\(begin|end)\{(align|equation|gather|multline)\}": r"\\\1{\2*}",  # Jupyter numbers none
     r"(\\\\)\[-?[\d.]+[a-z]{2}\]": r"\1",  # extra space below a row
     r"\\tag\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
-    r"\\(?:require|label)\{[^{}]*\}": "",
+    r"\\(?:require|label)\s*\{[^{}]*\}": "",
+    r"\\(?:eq)?ref(?![a-zA-Z])": r"\\text",  # it would be a link
     r"\\(?:tiny|small|normalsize|large|Large|LARGE|huge|Huge)\b": "",
     r"\\DeclareMathOperator(\*?)\{(\\\w+)\}\{([^{}]*)\}": r"\\newcommand{\2}{\\operatorname\1{\3}}",
 }

@@ -2,7 +2,7 @@
 
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.markdown import MOST_TABLE_CELLS, to_html
@@ -79,6 +79,7 @@ PIECES = [
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12))
+@example([r"\eqref{", "}"])
 def test_no_text_brings_a_script_a_link_or_a_request(pieces):
     text = "".join(pieces)
     for tag in soup(f"{text}\n\n${text}$\n\n$\\text{{{text}}}$").find_all():

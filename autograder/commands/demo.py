@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from ..files import write
 from ..release.folder import holds_release, require_room, write_release
 from ..release.lab import load_lab
-from ..release.made_up import answered, declared_sources
+from ..release.made_up import answered, declared_sources, save_passing_check
 from ..release.made_up_prose import (
     SENTENCES,
     made_up_answer,
@@ -80,6 +80,9 @@ def _release_with_class(release: Path, submissions: Path) -> None:
         notebook = answered(made.notebooks.solutions, answers | ACCIDENTS.get(number, {}))
         if number == 5:
             notebook.cells.insert(0, new_code_cell(COLAB))
+        if number == HELD:
+            exercise = next(e for e in made.release.exercises if e.name == "dual_objective")
+            save_passing_check(notebook, exercise, SOCKET[SOCKET.index("def ") :])
         _write_answers(notebook, number)
         write(submissions / f"student-{number:02}.ipynb", nbformat.writes(notebook))
     write(submissions / f"student-{PRINTER}.pdf", printed(PRINTED))

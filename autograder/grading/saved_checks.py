@@ -64,11 +64,7 @@ class SavedChecks:
 
     @cached_property
     def _receipts(self) -> list[Receipt]:
-        found = []
-        for fields in receipts_in(self.saved):
-            with suppress(msgspec.ValidationError, UnicodeError):
-                found.append(msgspec.json.decode(msgspec.json.encode(fields), type=Receipt))
-        return found
+        return saved_receipts(self.saved)
 
     @cached_property
     def _code(self) -> str:
@@ -88,6 +84,14 @@ def our_versions() -> dict[str, str]:
         with suppress(PackageNotFoundError):
             versions[library] = version(distribution(library))
     return versions
+
+
+def saved_receipts(notebook: bytes) -> list[Receipt]:
+    found = []
+    for fields in receipts_in(notebook):
+        with suppress(msgspec.ValidationError, UnicodeError):
+            found.append(msgspec.json.decode(msgspec.json.encode(fields), type=Receipt))
+    return found
 
 
 def _shows_a_better_value(receipt: Receipt, trial: Trial) -> bool:

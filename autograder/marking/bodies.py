@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
+from ..grading.saved_checks import saved_receipts
 from ..intake.archives import Refused, suffix
 from ..intake.beside import as_markdown
 from ..intake.choosing import notebook_named
@@ -11,7 +12,7 @@ from ..intake.pictures import SUFFIXES, Album
 from ..markdown import to_html
 from ..model.doubts import MayBeOurs, PassedForStudent
 from ..model.grade import TOTAL
-from ..model.result import Graded
+from ..model.result import Graded, MarkedAnswer
 from ..pictures import image_tag
 from ..reports.written import answer_html, submitted_files, within_bounds
 from ..templating import render
@@ -34,12 +35,9 @@ def answer_body(desk: Desk, student: str, question: str) -> str:
             is_total=question == TOTAL,
             files=files,
         )
-    if answer := result.answers.get(question):
-        return render(
-            "marking/exercise.html",
-            answer=answer,
-            seen=answer.doubt.seen if isinstance(answer.doubt, MayBeOurs) else "",
-            theirs=answer.doubt if isinstance(answer.doubt, PassedForStudent) else None,
+    if question in result.answers:
+        return _exercise(
+            result.answers[question], files_of(desk, student).get(result.notebook, b"")
         )
     if question not in result.written or not result.written[question].text:
         return '<p class="soft">No answer was found. O opens the whole notebook.</p>'
@@ -62,6 +60,25 @@ def submission_body(desk: Desk, student: str) -> str:
         draw = within_bounds(files)
         shown |= {name: Markup(draw(name)) for name in list(files)[:20] if suffix(name) in SUFFIXES}
     return render("marking/submission.html", student=student, files=files, shown=shown)
+
+
+def _exercise(answer: MarkedAnswer, notebook: bytes) -> str:
+    doubt = answer.doubt
+    checks = [
+        receipt for receipt in saved_receipts(notebook) if receipt.exercise == answer.mark.name
+    ]
+    if isinstance(doubt, PassedForStudent):
+        checks.append(doubt.receipt)
+    ours = "\n".join(excerpt.text for excerpt in answer.code).split()
+    theirs = "\n\n".join(checks[-1].code.values()) if checks else ""
+    return render(
+        "marking/exercise.html",
+        answer=answer,
+        stopped_by=doubt.seen if isinstance(doubt, MayBeOurs) else "",
+        check=checks[-1] if checks else None,
+        checked_code="" if theirs.split() == ours else theirs,
+        versions=doubt.versions if isinstance(doubt, PassedForStudent) else {},
+    )
 
 
 def _notebook(name: str, files: Mapping[str, bytes]) -> Markup:

@@ -35,9 +35,9 @@ class Desk:
     def __init__(self, record: Record) -> None:
         self.record = record
         self._orders: dict[str, dict[str, int]] = {}
-        self._load()
+        self.load()
 
-    def _load(self) -> None:
+    def load(self) -> None:
         self._commits = self._outside_commits()
         last_mark, room = self._last_mark(), Classroom.load(self.record)
         scripts = {student.id: Script.of(student) for student in room.students()}
@@ -49,7 +49,7 @@ class Desk:
         if (commits := self._outside_commits()) != self._commits:
             self._commits = commits
             if not self.room.is_current() or self._has_fault_gone():
-                self._load()
+                self.load()
         last_mark = self._last_mark()
         query = "SELECT DISTINCT student FROM marks WHERE id > ?"
         marked = {row[0] for row in self.record.db.execute(query, [self.last_mark])}

@@ -10,6 +10,8 @@ from flask import Flask, Response, abort, request, send_file
 from msgspec import Struct
 from werkzeug.exceptions import HTTPException
 
+from ..course.lateness import lateness
+from ..course.locks import running
 from ..course.rubrics import save_rubric
 from ..errors import UserError
 from ..model.grade import TOTAL, Subject
@@ -37,6 +39,11 @@ class MarkChange(Struct, frozen=True, kw_only=True, tag="mark"):
 
 class ItemChange(Edit, frozen=True, kw_only=True, tag="item"):
     question: str
+
+
+class Lateness(Struct):
+    student: str
+    when: str  # a time, or a number of days
 
 
 class Upload(Struct):
@@ -134,6 +141,19 @@ class Site:
         self.views.rewrite_soon()
         return {"lines": lines}
 
+    def late(self) -> dict[str, str]:
+        given = _posted(Lateness)
+        with self.lock, running(self.desk.record.out):
+            self.desk.refresh()
+            try:
+                attempt = lateness(self.desk.room, given.student, given.when)
+            except ValueError as error:
+                abort(400, str(error))
+            self.desk.record.save_attempts([attempt])
+            self.desk.load()
+        self.views.rewrite_soon()
+        return {}
+
     def change(self) -> dict[str, Any]:
         """The reply comes once the change is on disk. Sending one twice does no harm."""
         change = _posted(MarkChange | ItemChange)
@@ -222,7 +242,7 @@ def application(site: Site, port: int, token: str) -> Flask:
     app.add_url_rule("/", "page", lambda: page(site.desk.room.release.title))
     routes = {
         "GET": ("state", "answer", "submission", "file", "students", "team", "packet"),
-        "POST": ("change", "share", "merge"),
+        "POST": ("change", "late", "share", "merge"),
     }
     for method, names in routes.items():
         for name in names:

@@ -248,7 +248,7 @@ def _attention(result: Result | None, grade: Grade) -> tuple[str, ...]:
         by_hand = score.mark is not None and score.mark.points is not None
         named_in_status = isinstance(result, Graded) and (name in answers or name == TOTAL)
         if score.wait and score.is_returned and not named_in_status:
-            lines.append(f"{name} {score.wait.value}: check it and edit its row")
+            lines.append(f"{name} {score.wait.value}: settle it in `svmlab mark` or marks.csv")
         elif name in written and written[name].lost and score.wait:
             lines.append(f"{name}: its markers are gone; see the notebook")
         elif name in answers and answers[name].barred_library and not by_hand:

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 from nbformat import NotebookNode
+from nbformat.v4 import new_output
 
 from ..kit.plain import plain
 from ..kit.questions import Autograded, FunctionQuestion
+from ..kit.receipts import Receipt, fingerprint
 from ..model.release import Release
 from ..notebook.definitions import defined_in
 from .handout import as_student_code
@@ -55,6 +57,19 @@ def answered(solutions: NotebookNode, answers: Mapping[str, str]) -> NotebookNod
             for name in defined_in(cell.source) & answers.keys():
                 cell.source = answers[name]
     return notebook
+
+
+def save_passing_check(notebook: NotebookNode, exercise: Autograded, source: str) -> None:
+    """Leave the output of a check that passed on the student's own computer."""
+    receipt = Receipt(
+        exercise=exercise.name,
+        cases=fingerprint(exercise),
+        passed=tuple(exercise.parts),
+        code={exercise.name: source},
+        versions={"python": "3.12.4", "numpy": "2.2.1"},
+    )
+    check = next(cell for cell in notebook.cells if f'check("{exercise.name}")' in cell.source)
+    check.outputs = [new_output("display_data", {"text/html": f"✓ <!-- {receipt.token} -->"})]
 
 
 def as_typed(value: Any) -> Any:

@@ -22,6 +22,7 @@ from autograder.grading.pool import cores
 from autograder.release.lab import built_in_labs
 from autograder.tables import to_csv
 from tests.benchmark import classes, rivals
+from tests.benchmark.marking import measure, write_class
 from tests.support import SVMLAB, Released, rows_of, run, svmlab
 
 CLASS_SIZE = 300
@@ -182,7 +183,16 @@ def late(count=3000):
     )
 
 
-SECTIONS = {section.__name__: section for section in (rates, interfaces, solver, scale, late)}
+def marking():
+    svmlab("new", WORK / "starter")
+    svmlab("release", WORK / "starter", "--out", WORK / "starter-release", "--seed", 1)
+    starter = Released(WORK / "starter-release")
+    measure(grade(starter, write_class(starter, WORK / "written"))[1])
+
+
+SECTIONS = {
+    section.__name__: section for section in (rates, interfaces, solver, scale, late, marking)
+}
 with tempfile.TemporaryDirectory() as temporary:
     WORK = Path(temporary)
     for chosen in sys.argv[1:] or ["rates", "interfaces", "solver"]:

@@ -18,6 +18,7 @@ from autograder.marking.address import LOOPBACK, listen
 from autograder.marking.desk import Desk
 from autograder.marking.server import Site, application
 from autograder.marking.views import Views
+from autograder.release.made_up import save_passing_check
 from autograder.release.made_up_prose import printed, write_answer
 from tests.support import SVMLAB, zip_of
 
@@ -32,6 +33,7 @@ TEXTS = {
     "flo": "It depends on the units of the data.",
     "gus": "Large weights give large scores on any plane.",
 }
+HELD = "def functional_margins(X, y, w, b):\n    return y * (X @ w + b) * s.type"
 SVG = (
     '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20" onload="alert(1)">'
     '<script>alert(2)</script><rect width="40" height="20" fill="teal"/></svg>'
@@ -64,13 +66,13 @@ def with_photograph(starter, colour):
 def submissions(starter):
     """Nine different written answers, a blank one, a held exercise and a PDF."""
     files = {f"{name}.ipynb": writing(starter, text) for name, text in TEXTS.items()}
-    held = "import socket\nsocket.socket()\ndef functional_margins(X, y, w, b):\n    return y * b"
-    held = held.replace("socket.socket()", "s = socket.socket()").replace("y * b", "y * s.type")
+    held = writing(starter, functional_margins=f"import socket\ns = socket.socket()\n{HELD}")
+    save_passing_check(held, starter.release.exercises[0], HELD)
     return files | {
         "hal.ipynb": with_photograph(starter, "navy"),
         "ida.ipynb": writing(starter, below=["I typed this below the markers."]),
         "jo.zip": zip_of({"starter.ipynb": writing(starter, MARKUP), "drawing.svg": SVG}),
-        "kim.ipynb": writing(starter, functional_margins=held),
+        "kim.ipynb": held,
         "lou.pdf": printed("A notebook, printed."),
     }
 

@@ -4,9 +4,11 @@ import re
 import sqlite3
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
+from autograder.formats.releases import to_files
 from autograder.model.grade import TOTAL, Wait
 from tests.marking.classroom import (
     TEXTS,
@@ -18,7 +20,8 @@ from tests.marking.classroom import (
     with_photograph,
     writing,
 )
-from tests.support import put, rows_of, svmlab
+from tests.support import put, rows_of
+from tests.term import RULES
 
 
 @pytest.fixture
@@ -119,9 +122,12 @@ def test_two_tabs_follow_each_other_and_overwrite_nothing(out, url, tab):
     one.press("b")
     one.saved()
     assert points(out) == {"di": 1}
-    one.press("u")
-    one["#offers b"].to_have_text(["0", "1"])
-    assert scores(out)["di"].wait is Wait.DISPUTED
+    for keys in ("u", "22"):  # undo, or an item on and off again, brings both marks back
+        one.press(*keys)
+        one.saved()
+        one["#offers b"].to_have_text(["0", "1"])
+        assert scores(out)["di"].wait is Wait.DISPUTED
+    one["#comment"].to_be_disabled()
 
 
 def test_a_grading_run_during_marking(out, url, tab, starter, tmp_path):
@@ -146,6 +152,7 @@ def test_a_grading_run_during_marking(out, url, tab, starter, tmp_path):
 
     ta.page.unroute("**/api/state*")
     ta["nav button >> nth=0"].to_contain_text("0/9")
+    ta["#message"].to_contain_text("has been replaced")
     ta.go_to("thought again")
     ta["#offers"].to_contain_text("changed since it was marked")
     ta.press("a")
@@ -202,9 +209,8 @@ def test_a_save_whose_reply_is_lost_is_sent_again_and_counts_once(out, url, tab)
 def test_a_held_exercise_a_pdf_and_an_override_are_settled(out, url, tab):
     ta = tab(url)
     ta.press("q")
-    ta["#answer"].to_contain_text(
-        re.compile("Held, because .*PermissionError.*def functional", re.S)
-    )
+    ta["#answer"].to_contain_text(re.compile("Held, because .*def functional_margins", re.S))
+    ta[".sides > div"].to_contain_text(["Passed", "PermissionError"])
     ta.press("a", "Enter")
     ta["#answer img.page"].to_be_visible()
     ta.press("4", "Enter")  # no reason yet, so the dialog stays
@@ -220,6 +226,22 @@ def test_a_held_exercise_a_pdf_and_an_override_are_settled(out, url, tab):
     assert points(out, "functional_margins") == {"kim": 0, "cy": 1.5}
     assert points(out, TOTAL) == {"lou": 4}
     assert scores(out, TOTAL)["lou"].mark.reason == "Marked from the PDF"
+
+
+def test_a_release_with_no_rubric_and_a_late_flag_with_no_time(term, tab):
+    release = term.lab.release
+    bare = replace(release, written=(replace(release.written[0], rubric=()),))
+    term.release = term.zip("bare.zip", to_files(bare))
+    download = term.zip("canvas.zip", {"al_LATE_101_9001_starter.ipynb": term.notebook(why="So")})
+    term.grade(download, "--config", term.file("rules.toml", RULES))
+    with serving(term.out) as url:
+        ta = tab(url)
+        ta.press("3", "2", "Enter")
+        ta["#answer"].to_contain_text("late flag and no time")
+        ta.press("t")
+        ta.type("2\n")
+        ta["#screen"].to_contain_text("Nothing is left to mark")
+    assert term.finals() == {"101": 4}
 
 
 def test_what_students_wrote_is_shown_and_runs_nothing(out, url, tab):
@@ -240,8 +262,8 @@ def test_what_students_wrote_is_shown_and_runs_nothing(out, url, tab):
     feedback["img"].to_have_js_property("naturalWidth", 40)
 
 
-def test_three_packets_merge_with_one_conflict(out, url, tab, tmp_path):
-    svmlab("share", out, "Ana", "Bo", "Cy", "--overlap", 1)
+def test_three_packets_merge_with_one_conflict(out, url, tab, term, tmp_path):
+    term.svmlab("share", out, "Ana", "Bo", "Cy", "--overlap", 1)
     pages = {name: out / "packets" / f"{name}-1.html" for name in ("ana", "bo", "cy")}
     read, files = {}, []
     for name, path in pages.items():
@@ -264,7 +286,7 @@ def test_three_packets_merge_with_one_conflict(out, url, tab, tmp_path):
         for text in (TEXTS["di"], TEXTS["ed"], TEXTS["flo"], TEXTS["gus"]):
             assert (text in html) == (text in read[name])
 
-    said = svmlab("merge", out, *files)
+    said = term.svmlab("merge", out, *files)
     assert "Conflicts to settle on the marking page: 1" in said and "Cy: -1 points" in said
     disputed = {student for student, s in scores(out).items() if s.wait is Wait.DISPUTED}
     assert len(points(out)) + len(disputed) == 10
@@ -279,7 +301,7 @@ def test_three_packets_merge_with_one_conflict(out, url, tab, tmp_path):
     lead.page.click("text=Team")
     lead.page.set_input_files("#screen [type=file]", files[::-1])
     lead["#message"].to_contain_text("0 new in this file")
-    lead["#screen table >> nth=1"].to_contain_text("−1 points on 1 answer")
+    lead["#screen table >> nth=1"].to_contain_text("−1 on 1 shared answer")
     assert points(out) == settled
 
 

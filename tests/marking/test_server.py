@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from autograder.course.record import Record
 from autograder.marking.address import listen
 from tests.marking.classroom import WHY, points, serving
+from tests.support import run
 
 
 @pytest.fixture
@@ -85,3 +87,10 @@ def test_a_bad_change_is_refused_with_its_cause(ask, out):
         response = ask("/api/change", body)
         assert response.status == 400 and cause in json.loads(response.data)["error"]
     assert points(out) == points(out, "functional_margins") == {}
+
+
+def test_marking_imports_nothing_that_runs_a_students_code_or_needs_linux():
+    loaded = run(sys.executable, "-c", "import sys, autograder.commands.mark; print(*sys.modules)")
+    unwanted = ("autograder.runner", "autograder.kit.runs", "pyseccomp", "py_landlock")
+    assert "flask" in loaded.split()
+    assert not [name for name in loaded.split() if name.startswith(unwanted)]

@@ -1,7 +1,14 @@
 // Starts the page, draws its frame, and turns keys into actions.
 
 import { acceptOffer, drawDesk, isAnswerShown, OFFER_KEYS } from "./desk.js";
-import { askPoints, askRubric, listAnswers, showKeys, showSubmission } from "./dialogs.js";
+import {
+  askLateness,
+  askPoints,
+  askRubric,
+  listAnswers,
+  showKeys,
+  showSubmission,
+} from "./dialogs.js";
 import { button, byId, element, tell } from "./dom.js";
 import { isScored, NO_MARK, toggled, withFullPoints } from "./marks.js";
 import { PacketStore } from "./packet.js";
@@ -35,6 +42,9 @@ function tabs() {
 }
 
 function redraw() {
+  if (session.followQueue() && session.tab.startsWith("written:")) {
+    tell("The answer that you were on has been replaced, so this is another.");
+  }
   byId("tabs").replaceChildren(...tabs().map(tabButton));
   showStatus();
   byId("marking").hidden = !session.task;
@@ -155,6 +165,7 @@ const ON_A_TASK = {
   ...(!packet && {
     n: () => Object.assign(session, { showNames: !session.showNames }),
     o: () => showSubmission(session),
+    t: () => session.task.question === "total" && askLateness(session),
     v: () => openThisStudent(),
   }),
 };
@@ -221,6 +232,10 @@ async function start() {
     saveComment();
     if (store.unsaved) event.preventDefault();
   });
+  const watch = (entries) => Object.assign(byId("more"), { hidden: entries.at(-1).isIntersecting });
+  new IntersectionObserver(watch, { root: byId("pages"), rootMargin: "0px 0px 24px" }).observe(
+    byId("end"),
+  );
   comment.oninput = () => {
     clearTimeout(commentTimer);
     commentTimer = setTimeout(() => act(saveComment), TYPING_PAUSE);

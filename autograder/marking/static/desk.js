@@ -2,10 +2,12 @@
 
 import { button, byId, counted, element, keycap } from "./dom.js";
 import { bodyId, isScored, pointsOf, signed, toggled } from "./marks.js";
+import { awaitsChoice } from "./session.js";
 
 export const OFFER_KEYS = "abeg";
 const FETCHED_AHEAD = 3;
 let drawnAnswer = "";
+let drawnHtml = "";
 let drawnQuestion = "";
 
 /** `act` runs a change and redraws. */
@@ -31,7 +33,11 @@ export function drawDesk(session, act) {
   byId("offers").replaceChildren(...offerRows(session, act));
   byId("rubric").replaceChildren(...rubricRows(session, act));
   byId("edit").hidden = !question.written;
-  if (document.activeElement !== byId("comment")) byId("comment").value = session.mark.comment;
+  const comment = byId("comment");
+  if (document.activeElement !== comment || !document.hasFocus())
+    comment.value = session.mark.comment;
+  comment.disabled = awaitsChoice(task);
+  comment.placeholder = comment.disabled ? "Give a mark first" : "Markdown and $x^2$ work here";
 }
 
 /** Whether the answer on screen is the current task's, so that no mark is given unseen. */
@@ -44,20 +50,28 @@ async function drawAnswer(session) {
   const [answer, id] = [byId("answer"), bodyId(task)];
   if (drawnAnswer === id) return;
   drawnAnswer = id;
-  answer.dataset.key = "";
-  answer.ariaBusy = true;
+  answer.ariaBusy = !isAnswerShown(session);
+  let html;
   try {
-    const html = await store.body(task);
-    if (drawnAnswer !== id) return;
-    answer.innerHTML = html;
-    answer.dataset.key = task.key;
+    html = await store.body(task);
   } catch (error) {
     if (drawnAnswer !== id) return;
     drawnAnswer = "";
+    drawnHtml = "";
+    answer.dataset.key = "";
+    answer.ariaBusy = false;
     answer.replaceChildren(element("p", { className: "notice" }, error.message));
+    return;
   }
+  if (drawnAnswer !== id) return;
+  // A PDF keeps its place while it is marked question by question.
+  if (html !== drawnHtml) {
+    answer.innerHTML = html;
+    byId("pages").scrollTop = 0;
+  }
+  drawnHtml = html;
+  answer.dataset.key = task.key;
   answer.ariaBusy = false;
-  byId("pages").scrollTop = 0;
   if (!session.task) return;
   const neighbour = session.queue.tasks.slice(session.index + 1, session.index + 2);
   for (const next of [...session.upcoming().slice(0, FETCHED_AHEAD), ...neighbour])

@@ -7,6 +7,7 @@ import {
   openDialog,
   openForm,
   table,
+  tell,
 } from "./dom.js";
 import { isScored, pointsOf, randomId, withPoints } from "./marks.js";
 
@@ -50,6 +51,17 @@ export function askPoints(session, act, suggested) {
   if (suggested === undefined) points.select();
 }
 
+export function askLateness({ store, task }) {
+  const [student] = Object.keys(task.answers);
+  const when = element("input", { required: true, placeholder: "2, or 2027-03-06 09:30" });
+  openForm(task.who, [field("Days late, or the time that it was handed in", when)], async () => {
+    await store
+      .request("late", {}, { student, when: when.value })
+      .catch((error) => tell(`Not saved. ${error.message}`));
+    store.refresh();
+  });
+}
+
 export function askRubric(session, act) {
   const { question, store } = session;
   const name = session.task.question;
@@ -91,6 +103,7 @@ export function askRubric(session, act) {
     const edits = rows.map(editOf).filter(Boolean);
     if (edits.length) act(() => session.editRubric(name, edits));
   });
+  byId("dialog").className = "roomy";
   fresh.focus();
 }
 

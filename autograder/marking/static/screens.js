@@ -103,7 +103,7 @@ export async function teamScreen({ store }, redraw) {
     marker.name,
     marker.marked,
     `${Math.round(100 * marker.share)}%`,
-    marker.shared ? `${signed(marker.offset)} points on ${counted(marker.shared, "answer")}` : "–",
+    marker.shared ? `${signed(marker.offset)} on ${counted(marker.shared, "shared answer")}` : "–",
   ]);
   return element(
     "section",
@@ -141,7 +141,7 @@ export async function teamScreen({ store }, redraw) {
         { className: "soft" },
         "The last column compares TAs on the same answers, so it is the fair one. Below 0 is harder.",
       ),
-      table(["Marker", "Marked", "Mean mark", "Against the others"], markers),
+      table(["Marker", "Marked", "Mean mark", "Points against the others"], markers),
     ],
   );
 }

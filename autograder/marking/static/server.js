@@ -63,7 +63,7 @@ export class ServerStore {
       reply = await response.json();
     } catch {
       throw new Error(
-        "svmlab is not answering. Run `svmlab mark` again, and this page carries on.",
+        "svmlab is not answering. Run “svmlab mark” again, and this page carries on.",
       );
     }
     if (response.status === 400) throw new Refusal(reply.error);

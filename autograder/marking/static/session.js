@@ -9,6 +9,7 @@ export class Session {
   tab = ""; // a queue's id, or the name of another screen
   places = new Map(); // by queue: the key of its current task, and where that was
   history = [];
+  settledAt = new Map(); // by key: the record's last mark, before the TA chose among offers
   previous = null; // the task that was on screen before this one
   showNames = false;
 
@@ -63,6 +64,14 @@ export class Session {
     this.places.set(this.tab, { key: task.key, index });
   }
 
+  /** Returns whether the current task has gone, and another has taken its place. */
+  followQueue() {
+    const place = this.places.get(this.tab);
+    if (!place || !this.task || this.task.key === place.key) return false;
+    this.goTo(this.index);
+    return true;
+  }
+
   /** The tasks that Enter will reach in this queue, nearest first. */
   upcoming() {
     const [tasks, index] = [this.queue.tasks, this.index];
@@ -84,18 +93,21 @@ export class Session {
     this.open(queue?.id ?? FINISHED);
   }
 
+  /** Taking away a mark that settled a conflict, or an offer, brings that back. */
   setMark(mark, task = this.task) {
     const { key, mark: before } = task;
     const tab = this.tab;
-    const settles = task.offers.length > 0 && !isScored(before);
-    const restore = settles ? this.state.seen : null;
+    if (awaitsChoice(task)) this.settledAt.set(key, this.state.seen);
+    const save = (target, given) => {
+      const restore = isScored(given) ? null : (this.settledAt.get(key) ?? null);
+      this.saveMark(target, isScored(given) || given?.comment ? given : null, restore);
+    };
     this.history.push(() => {
-      const [current] = tasksWithKey(this.state, key);
       this.tab = tab;
       this.places.set(tab, { key, index: 0 });
-      this.saveMark(current ?? task, before, restore);
+      save(tasksWithKey(this.state, key)[0] ?? task, before);
     });
-    this.saveMark(task, isScored(mark) || mark.comment ? mark : null, null);
+    save(task, mark);
   }
 
   /** `restore` asks for all that stood at an earlier time, such as both sides of a conflict. */
@@ -129,6 +141,11 @@ export class Session {
   undo() {
     this.history.pop()?.();
   }
+}
+
+/** Whether earlier marks stand behind it, which anything but a mark must leave alone. */
+export function awaitsChoice(task) {
+  return Boolean(task.notice) && task.offers.length > 0 && !isScored(task.mark);
 }
 
 export function isOpen(task) {
