@@ -42,11 +42,21 @@ def main() -> None:
 def release(lab: str, out: Path, seed: int | None, config: Path | None, revise: bool) -> None:
     """Audit LAB and make its student edition and autograder.
 
-    LAB is margins, duality, kernels, practice, or a folder made by `svmlab new`.
+    LAB is core (a ready-made homework), a homework file such as hw1.toml, a lab (margins, duality,
+    kernels or practice), or a folder made by `svmlab new`.
     """
     from .commands import instructor
 
     instructor.release(lab, out, seed, config, revise)
+
+
+@main.command()
+@click.argument("labs", metavar="[LAB]...", nargs=-1)
+def bank(labs: tuple[str, ...]) -> None:
+    """List the exercises that a homework can take, from these labs or all the built-in ones."""
+    from .commands import bank
+
+    bank.bank(labs)
 
 
 @main.command()
@@ -70,12 +80,14 @@ def audit(lab: str, seed: int, seeds: int, only: tuple[str, ...], draws: int) ->
 
 @main.command()
 @click.argument("folder", type=FOLDER)
-@click.option("--from", "source", metavar="LAB", help="Start from a copy of this lab.")
-def new(folder: Path, source: str | None) -> None:
+@click.option(
+    "--from", "sources", metavar="LAB", multiple=True, help="Start from a copy of this lab."
+)
+def new(folder: Path, sources: tuple[str, ...]) -> None:
     """Start a lab of your own in FOLDER."""
     from .commands import instructor
 
-    instructor.new(folder, source)
+    instructor.new(folder, sources)
 
 
 UNCONFINED = click.option(

@@ -1,6 +1,7 @@
 """release and new."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,9 @@ import click
 from ..errors import UserError
 from ..formats.releases import open_release
 from ..release.folder import holds_release, require_room, write_release
-from ..release.lab import find_lab, load_lab, require_lab_name
+from ..release.handout import handouts_in
+from ..release.homework import RECIPE, Homework, load_source
+from ..release.lab import find_lab, require_lab_name
 from ..release.pipeline import draft
 from ..release.revise import revise
 from ..settings import read_settings
@@ -21,13 +24,16 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
         raise UserError(f"{out} holds no release to revise.")
     if not revising:
         require_room(out)
-    lab, before = load_lab(name), open_release(out) if revising else None
-    settings = before.settings if before else None
+    source, before = load_source(name), open_release(out) if revising else None
+    if before and (before.name != source.name or seed not in (None, before.seed)):
+        raise UserError(f"A revision keeps the name ({before.name}) and the seed of its release.")
+    settings = before.settings if before else source.settings
+    if before and isinstance(source, Homework):
+        settings = source.revised(settings, out / RECIPE)
+        source = replace(source, handed_out=handouts_in(before.kit))
     if config:
         settings = read_settings(config, settings)
-    if before and (before.name != lab.name or seed not in (None, before.seed)):
-        raise UserError(f"A revision keeps the lab ({before.name}) and the seed of its release.")
-    made = draft(lab, before.seed if before else seed, settings)
+    made = draft(source, before.seed if before else seed, settings)
     if made.errors:
         raise UserError("The release was stopped.\n" + "\n".join(made.errors))
     changes: list[str] = []
@@ -48,16 +54,21 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
     for change in changes:
         click.echo(change)
     click.echo(
-        f"\nHand out:     {out / f'{lab.name}-student.zip'}  (unzipped in {out / 'student'})"
+        f"\nHand out:     {out / f'{source.name}-student.zip'}  (unzipped in {out / 'student'})"
     )
     click.echo(f"Keep private: {out / 'autograder.zip'} and {out / 'private'}")
 
 
-def new(folder: Path, source: str | None) -> None:
+def new(folder: Path, sources: Sequence[str]) -> None:
+    if len(sources) > 1:
+        raise UserError(
+            "--from copies one lab, and can be given only once. To mix the exercises of several, "
+            "list them in a homework file: see `svmlab bank`."
+        )
     require_lab_name(folder.name)
     if folder.exists():
         raise UserError(f"{folder} already exists. Choose a new name.")
-    original = find_lab(source) if source else TEMPLATES / "starter"
+    original = find_lab(sources[0]) if sources else TEMPLATES / "starter"
     shutil.copytree(original, folder, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     (folder / f"{original.name}.ipynb").rename(folder / f"{folder.name}.ipynb")
     click.echo(

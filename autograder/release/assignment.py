@@ -1,7 +1,6 @@
-"""Compose an assignment: choose a lab's questions, and keep the cells that go with them."""
+"""Compose an assignment: choose questions, from one lab or many, with all that they rest on."""
 
-import copy
-import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
@@ -9,12 +8,14 @@ from nbformat import NotebookNode
 from ..course.deadlines import Deadlines
 from ..errors import UserError, unknown
 from ..model.release import Written
-from ..notebook.statements import Statement, statements_in
 from ..settings import Settings
-from .lab import Lab
-from .markup import Section, fence, read_master
-
-NEEDS = re.compile(r"<!-- needs: (.*?) -->\n*")
+from . import prose
+from .homework import Homework
+from .lab import Lab, built_in_labs, load_lab
+from .layout import homework_page, lab_page
+from .markup import Section, fence
+from .master import Entry, Master, load_master
+from .merging import merge
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,8 +25,15 @@ class Assignment:
     name: str
     title: str
     settings: Settings
-    lab: Lab
+    source: Lab | Homework
+    labs: Mapping[str, Lab]  # by question
+    points: Mapping[str, float]  # of the questions whose points the settings change
     contents: list[NotebookNode | Section]
+    files: Mapping[str, bytes]  # the pictures and data, as their authors wrote them
+
+    @property
+    def kind(self) -> str:
+        return "homework" if isinstance(self.source, Homework) else "lab"
 
     @property
     def sections(self) -> list[Section]:
@@ -38,73 +46,105 @@ class Assignment:
     @property
     def written(self) -> list[Written]:
         return [
-            _written(section, self.settings.points.get(section.name, section.written_points))
+            _written(section, self.points.get(section.name, section.written_points))
             for section in self.sections
             if section.written_points
         ]
 
 
-def compose(lab: Lab, settings: Settings) -> Assignment:
+def compose(source: Lab | Homework, settings: Settings) -> Assignment:
     Deadlines.of(settings)  # a bad date stops the release now, and not the grading later
-    master = read_master(lab)
-    sections = [item for item in master if isinstance(item, Section)]
-    left_out = {section.name for section in sections} - _chosen(sections, settings)
+    if isinstance(source, Lab):
+        master = load_master(source)
+        listed = list(master.entries.values())
+        wanted = listed if settings.exercises is None else _named(settings.exercises, listed)
+        chosen = _without_dropped([entry for entry in listed if entry in wanted], listed, settings)
+        title = settings.title or prose.title(master.opening) or source.name
+        page, files = lab_page(master, chosen, settings.libraries), source.files()
+    else:
+        masters = _listed(source, settings)
+        listed = list(masters)
+        chosen = _without_dropped(listed, listed, settings)
+        title = settings.title or source.name
+        page = homework_page(title, [(masters[e], e) for e in chosen], settings.libraries)
+        used = list(dict.fromkeys(masters[entry] for entry in chosen))
+        files = dict(sorted({**source.handed_out, **merge(page, used)}.items()))
     return Assignment(
-        name=lab.name,
-        title=settings.title or _title(master[0]) or lab.name,
+        name=source.name,
+        title=title,
         settings=settings,
-        lab=lab,
-        contents=_without(left_out, master),
+        source=source,
+        labs={entry.name: entry.lab for entry in chosen},
+        points=_points(settings, listed),
+        contents=page.contents,
+        files=files,
     )
 
 
-def _chosen(sections: list[Section], settings: Settings) -> set[str]:
-    names = [section.name for section in sections]
-    mentioned = [*(settings.exercises or ()), *settings.drop, *settings.points]
-    if problems := [unknown("exercise", name, names) for name in mentioned if name not in names]:
+def _listed(homework: Homework, settings: Settings) -> dict[Entry, Master]:
+    """The homework's questions in order, each with its lab's notebook."""
+    if not settings.exercises:
+        raise UserError(
+            f'{homework.path.name} needs a list such as exercises = ["margins/signed_distance"]. '
+            "`svmlab bank` shows what there is."
+        )
+    by_spelling: dict[str, Master] = {}
+    by_package: dict[str, Master] = {}  # a lab's judges are a package named after it
+    listed: dict[Entry, Master] = {}
+    problems = []
+    for path in settings.exercises:
+        folder, _, name = path.replace("\\", "/").rpartition("/")
+        if not folder:
+            problems.append(_needs_a_lab(name))
+            continue
+        if folder not in by_spelling:
+            lab = homework.lab(folder)
+            master = by_package.setdefault(lab.name.replace("-", "_").lower(), load_master(lab))
+            if master.lab.folder != lab.folder:
+                raise UserError(f"{master.lab.folder} and {lab.folder} need different names.")
+            by_spelling[folder] = master
+        master = by_spelling[folder]
+        if name not in master.entries:
+            problems.append(unknown("exercise", path, [f"{folder}/{n}" for n in master.entries]))
+        elif twin := next((entry for entry in listed if entry.name == name), None):
+            problems.append(f"{twin.path} and {path} have one name, so only one can be set.")
+        else:
+            listed[master.entries[name]] = master
+    if problems:
+        raise UserError("\n".join(f"{homework.path.name}: {problem}" for problem in problems))
+    return listed
+
+
+def _needs_a_lab(name: str) -> str:
+    masters = [load_master(load_lab(lab)) for lab in built_in_labs()]
+    paths = [entry.path for master in masters for entry in master.entries.values()]
+    return "an exercise is written lab/name. " + unknown("exercise", name, paths)
+
+
+def _named(names: Sequence[str], entries: Sequence[Entry]) -> list[Entry]:
+    """Each may have its lab in front."""
+    known = {entry.name: entry for entry in entries} | {entry.path: entry for entry in entries}
+    keys = ["/".join(name.split("/")[-2:]) for name in names]
+    if problems := [unknown("exercise", key, known) for key in keys if key not in known]:
         raise UserError("\n".join(problems))
-    wanted = set(names if settings.exercises is None else settings.exercises) - set(settings.drop)
-    if all(section.written_points for section in sections if section.name in wanted):
+    return [known[key] for key in keys]
+
+
+def _without_dropped(wanted: list[Entry], listed: list[Entry], settings: Settings) -> list[Entry]:
+    dropped = _named(settings.drop, listed)
+    chosen = [entry for entry in wanted if entry not in dropped]
+    if all(entry.section.written_points for entry in chosen):
         raise UserError("A release needs at least one autograded exercise.")
-    return wanted
+    return chosen
 
 
-def _without(
-    left_out: set[str], master: list[NotebookNode | Section]
-) -> list[NotebookNode | Section]:
-    """Drop those questions, the cells that need them, and in turn the cells that need those."""
-    gone = set(left_out)
-
-    def kept(cells: list[NotebookNode]) -> list[NotebookNode]:
-        found = []
-        for cell in copy.deepcopy(cells):
-            needs, binds = _needs_and_binds(cell)
-            if needs & gone:
-                gone.update(binds)
-            else:
-                gone.difference_update(binds)
-                cell.source = NEEDS.sub("", cell.source)
-                found.append(cell)
-        return found
-
-    contents: list[NotebookNode | Section] = []
-    for item in master:
-        if not isinstance(item, Section):
-            contents += kept([item])
-        elif item.name not in left_out:
-            contents.append(replace(item, cells=kept(item.cells)))
-    return contents
-
-
-def _needs_and_binds(cell: NotebookNode) -> tuple[set[str], set[str]]:
-    needs = {name for names in NEEDS.findall(cell.source) for name in names.split()}
-    binds: set[str] = set()
-    if cell.cell_type == "code" and "SOLUTION" not in cell.source:
-        for statement in statements_in(cell.source):
-            if isinstance(statement, Statement):
-                needs |= statement.names.uses - binds
-                binds |= statement.names.binds
-    return needs, binds
+def _points(settings: Settings, listed: list[Entry]) -> dict[str, float]:
+    points: dict[str, float] = {}
+    named = _named(list(settings.points), listed)
+    for entry, worth in zip(named, settings.points.values(), strict=True):
+        if points.setdefault(entry.name, worth) != worth:
+            raise UserError(f"Points are set for both {entry.name} and {entry.path}. Use one name.")
+    return points
 
 
 def _written(section: Section, points: float) -> Written:
@@ -119,8 +159,3 @@ def _written(section: Section, points: float) -> Written:
     factor = points / (section.written_points or points)
     rubric = tuple(replace(item, points=round(item.points * factor, 6)) for item in section.rubric)
     return Written(name=section.name, points=points, prompt=prompt, model=model, rubric=rubric)
-
-
-def _title(first: NotebookNode | Section) -> str:
-    line = "" if isinstance(first, Section) else first.source.partition("\n")[0]
-    return line[2:].strip() if line.startswith("# ") else ""

@@ -11,6 +11,7 @@ from ..errors import UserError
 from ..files import write, zipped
 from ..templating import render
 from .bundle import bundle_files
+from .homework import RECIPE, Homework
 from .pipeline import Draft
 from .proving import prove
 from .solutions_page import solutions_page
@@ -23,7 +24,10 @@ def student_files(draft: Draft) -> dict[str, bytes]:
 
 def release_files(draft: Draft) -> dict[str, bytes]:
     release, student, solutions = draft.release, student_files(draft), draft.notebooks.solutions
-    return {f"student/{name}": data for name, data in student.items()} | {
+    files = {f"student/{name}": data for name, data in student.items()}
+    if isinstance(draft.assignment.source, Homework):
+        files[RECIPE] = draft.assignment.source.recipe
+    return files | {
         f"{release.name}-student.zip": zipped(student.items()),
         "private/solutions.ipynb": nbformat.writes(solutions).encode(),
         "private/solutions.html": solutions_page(release, solutions).encode(),
@@ -67,6 +71,7 @@ def _set_aside(out: Path, name: str) -> None:
     kept = next(p for n in count(1) if not (p := out / "private" / f"revision-{n}").exists())
     kept.mkdir(parents=True)
     shutil.copy2(out / "autograder.zip", kept)
-    for path in (out / "student", out / f"{name}-student.zip", *out.glob("private/solutions.*")):
+    handed_out = [out / "student", out / f"{name}-student.zip"]
+    for path in (*handed_out, out / RECIPE, *out.glob("private/solutions.*")):
         if path.exists():
             path.rename(kept / path.name)

@@ -1,7 +1,7 @@
 """The files that go beside the student's notebook."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from ..kit.edition import Edition
 from ..kit.libraries import distribution
 from ..kit.questions import Autograded, SecretValue
+from ..templating import render
 from .assignment import Assignment
 
 PACKAGE = Path(__file__).parents[1]
@@ -39,19 +40,24 @@ def student_module(path: Path) -> bytes:
 
 def lab_files(assignment: Assignment) -> dict[str, bytes]:
     """The pictures and data."""
-    folder = assignment.lab.folder
     return {
-        path.relative_to(folder).as_posix(): (
-            student_module(path) if path.parent == folder else path.read_bytes()
-        )
-        for path in assignment.lab.handouts
+        name: data if name.startswith("files/") else as_student_code(data.decode()).encode()
+        for name, data in assignment.files.items()
+    }
+
+
+def handouts_in(kit: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {
+        name: data
+        for name, data in kit.items()
+        if name.startswith("files/") or ("/" not in name and name.endswith("pictures.py"))
     }
 
 
 def edition_files(
     assignment: Assignment, exercises: Sequence[Autograded], cells: Iterable[str], release_id: str
 ) -> dict[str, bytes]:
-    """The public half of the release, and what to install."""
+    """The public half of the release, what to install, and how."""
     settings = assignment.settings
     edition = Edition(
         lab=assignment.name,
@@ -65,7 +71,9 @@ def edition_files(
         files=list(lab_files(assignment)),
     )
     needed = sorted({*map(distribution, settings.libraries), *ALWAYS})
+    readme = render("notebook/README.md", lab=assignment.name, title=assignment.title)
     return {
+        "README.md": f"{readme}\n".encode(),
         f"svmkit/{assignment.name}.json": edition.encoded(),
         "requirements.txt": "".join(f"{name}\n" for name in needed).encode(),
     }

@@ -12,6 +12,7 @@ from types import ModuleType
 
 from ..declarations import Exercise
 from ..errors import UserError, unknown
+from ..settings import Settings
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel has the labs inside the package, and a checkout has them beside it.
@@ -31,6 +32,11 @@ class Lab:
         return self.folder / f"{self.name}.ipynb"
 
     @property
+    def settings(self) -> Settings:
+        """Until a release tailors them."""
+        return Settings()
+
+    @property
     def handouts(self) -> list[Path]:
         """The pictures and data that go beside the student's notebook."""
         data = (self.folder / "files").rglob("[!.]*")
@@ -38,13 +44,21 @@ class Lab:
         kept = [path for path in data if path.is_file() and clutter.isdisjoint(path.parts)]
         return sorted([*self.folder.glob("*pictures.py"), *kept])
 
+    def files(self) -> dict[str, bytes]:
+        """The handouts, by their path beside the notebook."""
+        return {p.relative_to(self.folder).as_posix(): p.read_bytes() for p in self.handouts}
+
 
 def built_in_labs() -> list[str]:
     return sorted(path.parent.name for path in BUILT_IN.glob("*/exercises"))
 
 
+def is_lab(folder: Path) -> bool:
+    return (folder / "exercises").is_dir()
+
+
 def find_lab(name: str) -> Path:
-    if (Path(name) / "exercises").is_dir():
+    if is_lab(Path(name)):
         return Path(name).resolve()
     if name in built_in_labs():
         return BUILT_IN / name
@@ -76,9 +90,9 @@ def load_lab(name: str) -> Lab:
     return Lab(folder.name, folder, exercises)
 
 
-def require_lab_name(name: str) -> None:
+def require_lab_name(name: str, owner: str = "A lab") -> None:
     if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
-        raise UserError(f"A lab's name takes only letters, digits, _ and -, unlike {name!r}.")
+        raise UserError(f"{owner}'s name takes only letters, digits, _ and -, unlike {name!r}.")
 
 
 def authors_error(error: Exception, folder: Path) -> str:

@@ -4,31 +4,32 @@ import ast
 import inspect
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from nbformat import NotebookNode
 
-from ..declarations import Choice
+from ..declarations import Choice, Exercise
 from ..kit.plain import encode
 from ..kit.questions import SecretValue
 from ..model.release import Release
-from .lab import Lab
 from .notebooks import Notebooks
 
 # Shorter lines, such as `n = len(y)`, are common property. A whole body counts at a lower length.
 TELLING_LINE, TELLING_BODY = 45, 18
 
 
-def find_leaks(lab: Lab, release: Release, notebooks: Notebooks) -> list[str]:
+def find_leaks(
+    exercises: Mapping[str, Exercise], release: Release, notebooks: Notebooks
+) -> list[str]:
     texts = {name: data.decode(errors="replace") for name, data in release.kit.items()}
     leaks = list(_secret_judges(release))
     for number, cell in enumerate(notebooks.student.cells, 1):
         texts[f"cell {number} of the student's notebook"] = cell.source
         if cell.get("outputs"):
             leaks.append(f"cell {number} of the student's notebook has saved output")
-    secrets = dict(_secrets(lab, release, notebooks))
+    secrets = dict(_secrets(exercises, release, notebooks))
     for place, text in texts.items():
         squeezed = _squeezed(text)
         found = {what for secret, what in secrets.items() if secret in squeezed}
@@ -48,9 +49,11 @@ def _secret_judges(release: Release) -> Iterator[str]:
             yield f"{path} holds the secret judge of {exercise.name}, which needs its own module"
 
 
-def _secrets(lab: Lab, release: Release, notebooks: Notebooks) -> Iterator[tuple[str, str]]:
+def _secrets(
+    exercises: Mapping[str, Exercise], release: Release, notebooks: Notebooks
+) -> Iterator[tuple[str, str]]:
     for exercise in release.exercises:
-        declared = lab.exercises[exercise.name]
+        declared = exercises[exercise.name]
         mistakes = [mistake.function for mistake in declared.mistakes.values()]
         for function in (declared.reference, *declared.rights, *mistakes):
             if function.__module__ != Choice.__module__ and function.__name__ != "<lambda>":

@@ -4,7 +4,7 @@ import keyword
 import math
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import nbformat
@@ -28,8 +28,18 @@ LIKE_A_FENCE = re.compile(
 )
 LIKE_A_TEST = re.compile(r"#\s*(begin\s*test|hidden\s*$)", re.IGNORECASE | re.MULTILINE)
 IGNORED = re.compile(r"\A\s*#+\s*ignore|#\s*(begin\s*)?ignore\s*$|# SEED\s*$", re.I | re.MULTILINE)
-KEYS = ("name", "manual", "points", "rubric")
+KEYS = ("name", "manual", "points", "rubric", "topic", "goal", "minutes", "uses", "defines")
 COLUMNS = {"student", "name", "status", "total", "possible", "raw", "penalty", "awaiting", "late"}
+
+
+class About(msgspec.Struct, frozen=True):
+    """What a question says of itself, so that it can be set apart from its lab."""
+
+    topic: str = ""
+    goal: str = ""  # it completes "By the end you can"
+    minutes: Annotated[float, msgspec.Meta(gt=0, le=10_000)] | None = None
+    uses: tuple[str, ...] | None = None  # terms; if not stated, all that are defined above it
+    defines: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class Section:
     name: str
     written_points: float | None
     rubric: tuple[RubricItem, ...] = ()
+    about: About = field(default_factory=About)
     cells: list[NotebookNode] = field(default_factory=list)
 
 
@@ -115,8 +126,10 @@ def _section(cell: NotebookNode, lab: Lab, before: list[Any], problems: list[str
     try:
         config = dict(yaml.safe_load(cell.source))
     except (yaml.YAMLError, TypeError, ValueError):
-        if "rubric" in cell.source:
-            problems.append("this is not YAML. Put each rubric item's text in single quotes.")
+        if any(f"{key}:" in cell.source for key in ("rubric", "topic", "goal")):
+            problems.append(
+                "this is not YAML. Put each text, such as a rubric's, in single quotes."
+            )
             return Section("", None)
         problems.append("the question needs a line such as `name: signed_distance`.")
         return Section("", None)
@@ -126,11 +139,12 @@ def _section(cell: NotebookNode, lab: Lab, before: list[Any], problems: list[str
         problems.append(f"{name!r} cannot name a question: use a Python name that is no column's.")
     if any(isinstance(item, Section) and item.name == name for item in before):
         problems.append(f"a second question is named {name}.")
+    about = _about(config, problems)
     if config.get("manual"):
         if not isinstance(points, int | float) or not points > 0 or name in lab.exercises:
             problems.append("a written question needs `points`, and no exercise file.")
             return Section(name, None)
-        return Section(name, points, _rubric(config.get("rubric") or [], points, problems))
+        return Section(name, points, _rubric(config.get("rubric") or [], points, problems), about)
     if "rubric" in config:
         problems.append("only a written question, with `manual: true`, has a rubric.")
     if name not in lab.exercises:
@@ -139,7 +153,15 @@ def _section(cell: NotebookNode, lab: Lab, before: list[Any], problems: list[str
         )
     if points is not None:
         problems.append("an exercise's points are set in its file, not in the notebook.")
-    return Section(name, None)
+    return Section(name, None, about=about)
+
+
+def _about(config: dict[Any, Any], problems: list[str]) -> About:
+    try:
+        return msgspec.convert(config, About)
+    except msgspec.ValidationError as error:
+        problems.append(str(error).replace("$.", "") + ".")
+        return About()
 
 
 def _rubric(listed: object, points: float, problems: list[str]) -> tuple[RubricItem, ...]:

@@ -58,6 +58,7 @@ def make_notebooks(
         opening[0].source = f"# {assignment.title}\n" + re.sub(r"\A# .*\n?", "", opening[0].source)
     facts = {
         "lab": assignment.name,
+        "kind": assignment.kind,
         "release": release_id,
         "settings": assignment.settings,
         "possible": sum(question.points for question in questions.values()),

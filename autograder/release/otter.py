@@ -30,7 +30,10 @@ def assign(cells: list[NotebookNode]) -> tuple[NotebookNode, NotebookNode]:
     """The student's notebook, with the solutions stripped, and the one that keeps them."""
     from otter.assign import main
 
-    notebook = new_notebook(cells=[new_raw_cell(ASSIGN_CONFIG), *cells])
+    cells = [new_raw_cell(ASSIGN_CONFIG), *cells]
+    for number, cell in enumerate(cells):
+        cell.id = f"master-{number}"  # those of two labs may be the same
+    notebook = new_notebook(cells=cells)
     notebook.metadata = {"kernelspec": KERNEL}
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore")

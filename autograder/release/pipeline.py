@@ -5,16 +5,16 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from ..errors import UserError
 from ..files import write
-from ..kit.libraries import given_modules
+from ..kit.libraries import given_modules, picture_modules
 from ..kit.plain import plain
-from ..kit.questions import Autograded, SecretValue
+from ..kit.questions import Autograded, FunctionQuestion, SecretValue
 from ..kit.runs.fast import FastRun
 from ..model.release import Release, Written, release_id
 from ..notebook.program import Program, texts_of
@@ -23,6 +23,7 @@ from .assignment import Assignment, compose
 from .audit import Audit, audit
 from .freeze import FrozenExercise, freeze
 from .handout import edition_files, kit_modules, lab_files
+from .homework import Homework
 from .lab import Lab, authors_error
 from .leaks import find_leaks
 from .made_up import as_typed
@@ -34,6 +35,7 @@ from .trials import try_run, value_of
 class Draft:
     """A release that has been audited and scanned, and not yet written."""
 
+    assignment: Assignment
     release: Release
     notebooks: Notebooks
     audits: list[Audit]
@@ -45,13 +47,12 @@ class Draft:
         return unfair + [f"Leak: {leak}." for leak in self.leaks]
 
 
-def draft(lab: Lab, seed: int | None = None, settings: Settings | None = None) -> Draft:
+def draft(
+    source: Lab | Homework, seed: int | None = None, settings: Settings | None = None
+) -> Draft:
     seed = secrets.randbits(63) if seed is None else seed
-    assignment = compose(lab, settings or Settings())
-    frozen = []
-    for name in assignment.exercises:
-        with _authors_code(lab, name):
-            frozen.append(freeze(lab, name, seed, assignment.settings.points.get(name)))
+    assignment = compose(source, settings or source.settings)
+    frozen = [_frozen(assignment, name, seed) for name in assignment.exercises]
     notebooks = _notebooks(assignment, frozen, seed)
     kit = kit_modules() | lab_files(assignment)
     for exercise in frozen:
@@ -74,8 +75,11 @@ def draft(lab: Lab, seed: int | None = None, settings: Settings | None = None) -
         kit=dict(sorted(kit.items())),
         judges={path: code for path, code in secret.items() if path not in kit},
     )
-    leaks = find_leaks(lab, release, notebooks)
-    return Draft(release=release, notebooks=notebooks, audits=audits, leaks=leaks)
+    declared = {name: assignment.labs[name].exercises[name] for name in assignment.exercises}
+    leaks = find_leaks(declared, release, notebooks)
+    return Draft(
+        assignment=assignment, release=release, notebooks=notebooks, audits=audits, leaks=leaks
+    )
 
 
 def audit_exercise(lab: Lab, name: str, seed: int) -> Audit:
@@ -84,14 +88,26 @@ def audit_exercise(lab: Lab, name: str, seed: int) -> Audit:
         return audit(lab.exercises[name], freeze(lab, name, seed))
 
 
+def _frozen(assignment: Assignment, name: str, seed: int) -> FrozenExercise:
+    lab = assignment.labs[name]
+    with _authors_code(lab, name):
+        frozen = freeze(lab, name, seed, assignment.points.get(name))
+    if not isinstance(question := frozen.question, FunctionQuestion):
+        return frozen
+    # Nor may an answer lean on the pictures of the other labs in a homework.
+    forbids = list(dict.fromkeys([*question.forbids, *picture_modules(assignment.files)]))
+    return replace(frozen, question=replace(question, forbids=forbids))
+
+
 def _notebooks(assignment: Assignment, frozen: list[FrozenExercise], seed: int) -> Notebooks:
     questions: dict[str, Autograded | Written] = {q.name: q for q in assignment.written}
     drawn = {}
     for question in (exercise.question for exercise in frozen):
         questions[question.name] = question
         if isinstance(question, SecretValue) and question.prompt:
-            with _authors_code(assignment.lab, question.name):
-                answer = value_of(question, assignment.lab.exercises[question.name].reference)
+            lab = assignment.labs[question.name]
+            with _authors_code(lab, question.name):
+                answer = value_of(question, lab.exercises[question.name].reference)
             drawn[question.name] = Drawn(question.prompt, as_typed(plain(answer)))
     return make_notebooks(assignment, questions, drawn, release_id(assignment.name, seed))
 
@@ -102,7 +118,7 @@ def _audits(
     notebooks: Notebooks,
     kit: dict[str, bytes],
 ) -> list[Audit]:
-    lab, released = assignment.lab, texts_of(sources(notebooks.student, "code"))
+    released = texts_of(sources(notebooks.student, "code"))
     permitted = [*assignment.settings.libraries, *given_modules(kit)]
 
     def loaded(notebook: NotebookNode) -> FastRun:
@@ -115,7 +131,7 @@ def _audits(
     with _students_folder(kit) as folder:
         solved, untouched = loaded(notebooks.solutions), loaded(notebooks.student)
         for exercise in frozen:
-            question = exercise.question
+            question, lab = exercise.question, assignment.labs[exercise.question.name]
             with _authors_code(lab, question.name):
                 with chdir(folder):
                     trials = try_run(question, solved), try_run(question, untouched)

@@ -7,12 +7,14 @@ from nbformat import NotebookNode
 from ..model.release import Release
 from ..templating import render
 
+FOR_THE_NOTEBOOK = ("### How this lab works", "### How this homework works", "## Hand in")
+
 
 def solutions_page(release: Release, solutions: NotebookNode) -> str:
     blocks = []
     for cell in solutions.cells:
         if cell.cell_type == "markdown":
-            if not cell.source.startswith(("### How this lab works", "## Hand in")):
+            if not cell.source.startswith(FOR_THE_NOTEBOOK):
                 blocks.append({"text": cell.source, "code": ""})
         elif "grader" not in cell.source:
             code = re.sub(
