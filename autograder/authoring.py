@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from .declarations import READY_MADE_SVMS as READY_MADE_SVMS
 from .declarations import Answer as Answer
-from .declarations import Case as Case
 from .declarations import Choice as Choice
 from .declarations import Exercise as Exercise
 from .declarations import Rng as Rng

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .kit.cases import Case
 from .kit.choices import a_letter, the_letter
 from .kit.compare import same_value
 from .kit.plain import Array
@@ -14,27 +15,6 @@ from .kit.questions import Frozen
 READY_MADE_SVMS = ["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil"]  # for `forbids`
 Rng = np.random.Generator
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-class Case:
-    """The arguments of one call, and what the judge should know about it.
-
-    `part` defaults to the first part. `again` holds the arguments of further calls; the judge then
-    gets a list of results. `facts` become attributes of the frozen case, and students can read
-    those of a public case. `note` tells the student what is special here.
-    """
-
-    def __init__(
-        self,
-        *args: Any,
-        part: str | None = None,
-        public: bool = False,
-        again: Sequence[Sequence[Any]] = (),
-        facts: Mapping[str, Any] | None = None,
-        note: str = "",
-    ) -> None:
-        self.calls = [list(args), *map(list, again)] if args else []
-        self.part, self.public, self.facts, self.note = part, public, dict(facts or {}), note
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ def read(
     exercises = []
     for old in fields["exercises"]:
         new = old | {"judge": as_module(f"judge_{old['name']}", old["judge"])}
+        new |= {"laws": [], "cases": [case | {"law": ""} for case in old["cases"]]}
         if old["format_judge"]:
             form = as_module(f"form_{old['name']}", old["format_judge"])
             new |= {"kind": "secret", "form": form}

@@ -10,6 +10,7 @@ from ..kit.questions import (
     Frozen,
     FunctionQuestion,
     Judge,
+    Law,
     Mistake,
     SecretValue,
     ValueQuestion,
@@ -19,7 +20,8 @@ from ..settings import Settings
 from .carried import mount
 
 Fields = dict[str, Any]
-CASE = ("part", "public", "calls", "names", "want", "facts", "note")
+CASE = ("part", "public", "calls", "names", "want", "facts", "note", "law")
+LAW = ("name", "statement", "part")
 MISTAKE = ("name", "hint", "forms", "by_pattern")
 WRITTEN = ("name", "points", "prompt", "model")
 
@@ -76,6 +78,7 @@ def exercise_fields(exercise: Autograded) -> Fields:
         "cases": [_picked(vars(case), CASE) for case in exercise.cases],
         "judge": [exercise.judge.module, exercise.judge.function],
         "mistakes": [_picked(vars(mistake), MISTAKE) for mistake in exercise.mistakes],
+        "laws": [_law_fields(law) for law in exercise.laws],
         "seconds": exercise.seconds,
     }
     match exercise:
@@ -96,6 +99,7 @@ def _exercise(fields: Fields, package: str) -> Autograded:
         "cases": [Frozen(**_picked(case, CASE)) for case in fields["cases"]],
         "judge": Judge(package, *fields["judge"]),
         "mistakes": [Mistake(**_picked(mistake, MISTAKE)) for mistake in fields["mistakes"]],
+        "laws": [_law(law, package) for law in fields["laws"]],
         "seconds": fields["seconds"],
     }
     match fields["kind"]:
@@ -106,6 +110,14 @@ def _exercise(fields: Fields, package: str) -> Autograded:
         case "value":
             return ValueQuestion(**common)
     raise ValueError(f"{fields['name']} is of an unknown kind")
+
+
+def _law_fields(law: Law) -> Fields:
+    return _picked(vars(law), LAW) | {"judge": [law.judge.module, law.judge.function]}
+
+
+def _law(fields: Fields, package: str) -> Law:
+    return Law(**_picked(fields, LAW), judge=Judge(package, *fields["judge"]))
 
 
 def _written_fields(question: Written) -> Fields:

@@ -58,6 +58,9 @@ class Grading:
         for name, answer in result.answers.items():
             earned = f"{answer.mark.score:g} of {answer.mark.possible:g}"
             terminalreporter.line(f"{name}: {'needs review' if answer.doubt else earned}")
+            for part in () if answer.doubt else answer.mark.parts:
+                for law, held in part.laws.items():
+                    terminalreporter.line(f"  {law}: {'holds' if held else 'broken'}")
         settled = [answer.mark for answer in result.answers.values() if not answer.doubt]
         score, possible = sum(m.score for m in settled), sum(m.possible for m in settled)
         so_far = " so far" if len(settled) < len(result.answers) else ""
@@ -73,9 +76,12 @@ class Lab(pytest.Collector):
         for exercise in self.grading.release.exercises:
             for part in exercise.parts:
                 name = f"{exercise.name}[{part}]"
-                yield Part.from_parent(
+                item = Part.from_parent(
                     self, name=name, grading=self.grading, which=(exercise.name, part)
                 )
+                laws = [law.name for law in exercise.laws if law.part == part]
+                item.extra_keyword_matches.update(law.replace(" ", "_") for law in laws)  # for -k
+                yield item
 
 
 class Part(pytest.Item):
@@ -99,6 +105,8 @@ class Part(pytest.Item):
         part = next(part for part in mark.parts if part.name == self.part)
         score = part.points if part.passed else 0
         self.user_properties += [("score", score), ("possible", part.points)]
+        for law, held in part.laws.items():
+            self.user_properties.append((f"law: {law}", "holds" if held else "broken"))
         if not part.passed:
             pytest.fail(mark.only(part).feedback, pytrace=False)
 

@@ -1,19 +1,23 @@
-"""The part of `autograder.authoring` that judges and pictures use, and so that students get."""
+"""The part of `autograder.authoring` that judges, laws and pictures use. Students get it."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import datasets, proof
+from .cases import Case
 from .compare import Wrong, array, close, entries, number, numbers, show, truth, unpack, within
+from .laws import planted, small
+from .laws.stating import Draw, WrongAt, assume, at_each_point, law, st
 from .optimum import require_optimal, shortfall
 from .plain import Array, plain
 from .qp import rows, same_objective, same_region
 from .questions import Frozen
 
 __all__ = [
-    "Array", "Frozen", "Wrong", "array", "close", "datasets", "entries", "number", "numbers",
-    "plain", "proof", "require_optimal", "rows", "same_objective", "same_region", "shortfall",
-    "show", "truth", "unpack", "within",
+    "Array", "Case", "Draw", "Frozen", "Wrong", "WrongAt", "array", "assume", "at_each_point",
+    "close", "datasets", "entries", "law", "number", "numbers", "plain", "planted", "proof",
+    "require_optimal", "rows", "same_objective", "same_region", "shortfall", "show", "small", "st",
+    "truth", "unpack", "within",
 ]  # fmt: skip
 
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """What `grader` shows in the notebook."""
 
+from base64 import b64encode
 from dataclasses import dataclass, field
 from html import escape
 from textwrap import indent
@@ -17,6 +18,7 @@ class Check:
     details: str = ""
     inputs: dict[str, Any] = field(default_factory=dict)
     receipts: tuple[Receipt, ...] = ()
+    picture: bytes = b""  # a PNG of the case that breaks a law
 
     def __repr__(self) -> str:
         return f"{self.headline}\n{indent(self.details, '  ')}".rstrip()
@@ -29,5 +31,11 @@ class Check:
             f'style="border-left: 4px solid {colour}; padding: 4px 12px">'
             f"<b>{escape(self.headline)}</b>"
             f'<pre style="white-space: pre-wrap; word-break: normal; margin: 4px 0 0">'
-            f"{escape(self.details)}</pre></div>"
+            f"{escape(self.details)}</pre>{self._image()}</div>"
         )
+
+    def _image(self) -> str:
+        if not self.picture:
+            return ""
+        source = f"data:image/png;base64,{b64encode(self.picture).decode()}"
+        return f'<img src="{source}" alt="The points of the case that breaks the law">'

@@ -10,6 +10,7 @@ from .questions import (
     Frozen,
     FunctionQuestion,
     Judge,
+    Law,
     Mistake,
     SecretValue,
     ValueQuestion,
@@ -36,7 +37,11 @@ class Edition:
 
     @classmethod
     def of(cls, lab: str) -> "Edition":
-        fields = decode((KIT / f"{lab}.json").read_bytes())
+        return cls.decoded((KIT / f"{lab}.json").read_bytes())
+
+    @classmethod
+    def decoded(cls, data: bytes) -> "Edition":
+        fields = decode(data)
         exercises = {name: _question(e) for name, e in fields["exercises"].items()}
         return cls(**fields | {"exercises": exercises})
 
@@ -55,4 +60,7 @@ def _question(fields: dict[str, Any]) -> Autograded:
         fields[key] = Judge(str(__package__), *fields[key])
     fields["cases"] = [Frozen(**case) for case in fields["cases"]]
     fields["mistakes"] = [Mistake(**mistake) for mistake in fields["mistakes"]]
+    fields["laws"] = [
+        Law(**law | {"judge": Judge(str(__package__), *law["judge"])}) for law in fields["laws"]
+    ]
     return kind(**fields)

@@ -3,14 +3,22 @@
 import difflib
 import os
 import sys
+import time
+from dataclasses import replace
+from textwrap import indent
 from typing import Any
 
 from .checking import Checked
 from .display import Check
 from .edition import Edition
+from .judge import Trial
 from .kernel import Kernel
+from .laws.checking import QUICK, THOROUGH, try_laws
+from .laws.findings import Counterexample, Effort, Findings
+from .marks import Mark
+from .outcomes import Returned
 from .plain import plain
-from .questions import FunctionQuestion, SecretValue
+from .questions import Autograded, Frozen, FunctionQuestion, SecretValue
 from .runs.run import RERUNNING
 
 SKIPPED = Check(passed_all=True, headline="Checks are skipped while a saved notebook is run again.")
@@ -19,6 +27,7 @@ SKIPPED = Check(passed_all=True, headline="Checks are skipped while a saved note
 class Grader:
     def __init__(self, lab: str, release: str = "") -> None:
         self._edition = Edition.of(lab)
+        self._counterexamples: dict[str, Frozen] = {}  # the last that each answer failed on
         if release not in ("", self._edition.release) and RERUNNING not in os.environ:
             raise ValueError(
                 "This notebook and the svmkit folder beside it come from different downloads. "
@@ -26,7 +35,7 @@ class Grader:
             )
 
     def check(self, name: str, global_env: dict[str, Any] | None = None) -> Check:
-        """Try the answer called `name` on the public cases."""
+        """Try the answer called `name` on the public cases, and on fresh draws of its laws."""
         if RERUNNING in os.environ:
             return SKIPPED
         exercises = self._edition.exercises
@@ -35,14 +44,16 @@ class Grader:
             raise ValueError(f"There is no exercise named {name!r}. Did you mean {nearest!r}?")
         namespace = sys._getframe(1).f_globals if global_env is None else global_env
         kernel = Kernel(namespace, self._edition)
-        checked = kernel.check(exercises[name])
-        failed = [exercises[name].cases[i] for i, v in checked.trial.verdicts.items() if v]
+        checked, findings = self._try(exercises[name], kernel, THOROUGH)
+        found = findings.counterexample
+        lines = [self._details(checked, findings), findings.remark, *_warnings(checked)]
         return Check(
-            passed_all=checked.passed,
-            headline=checked.headline,
-            details="\n".join([self._details(checked), *_warnings(checked)]).strip(),
-            inputs=plain(failed[0].arguments) if failed else {},
+            passed_all=checked.passed and not found,
+            headline=_headline(checked, found),
+            details="\n".join(filter(None, lines)).strip(),
+            inputs=_inputs(checked.trial, found),
             receipts=(kernel.receipt(checked),),
+            picture=_picture(found) if found else b"",
         )
 
     def check_all(self) -> Check:
@@ -50,12 +61,16 @@ class Grader:
         if RERUNNING in os.environ:
             return SKIPPED
         kernel = Kernel(sys._getframe(1).f_globals, self._edition)
-        checks = [kernel.check(exercise) for exercise in self._edition.exercises.values()]
-        passed = sum(checked.passed for checked in checks)
+        checks, lines, passed = [], [], 0
+        for exercise in self._edition.exercises.values():
+            checked, findings = self._try(exercise, kernel, QUICK)
+            checks.append(checked)
+            lines += [_headline(checked, findings.counterexample), *_warnings(checked)]
+            passed += checked.passed and not findings.counterexample
         return Check(
             passed_all=passed == len(checks),
             headline=f"{passed} of {len(checks)} exercises pass their checks here.",
-            details="\n".join(line for c in checks for line in (c.headline, *_warnings(c))),
+            details="\n".join(lines),
             receipts=tuple(map(kernel.receipt, checks)),
         )
 
@@ -70,22 +85,82 @@ class Grader:
 
         return export(Kernel(sys._getframe(1).f_globals, self._edition), notebook, anyway=anyway)
 
-    def _details(self, checked: Checked) -> str:
+    def _try(
+        self, question: Autograded, kernel: Kernel, effort: Effort
+    ) -> tuple[Checked, Findings]:
+        start = time.perf_counter()
+        checked = kernel.check(question)
+        seconds = time.perf_counter() - start
+        if effort is QUICK and not checked.passed:
+            return checked, Findings()
+        earlier = self._counterexamples.get(question.name)
+        findings = try_laws(checked, kernel, effort, seconds=seconds, earlier=earlier)
+        if findings.counterexample and findings.counterexample.is_fair:
+            self._counterexamples[question.name] = findings.counterexample.case
+        return checked, findings
+
+    def _details(self, checked: Checked, findings: Findings) -> str:
         question, mark = checked.trial.question, checked.trial.mark()
         if not checked.defined:
             return "Run the cell that defines it. After a restart, run every cell above this one."
         if not mark.answered and isinstance(question, FunctionQuestion):
-            return "Fill it in and run its cell. If you have written it, is a `return` missing?"
+            advice = "Fill it in and run its cell. If you have written it, is a `return` missing?"
+            return advice + _printed(checked.trial)
         if not mark.answered:
             return "Fill it in and run its cell."
         if checked.objection:
             return checked.objection.advice
+        if findings.counterexample:
+            return _with_counterexample(checked.trial, mark, findings.counterexample)
         if not mark.passed:
             return mark.feedback
         if isinstance(question, SecretValue):
             return "Only its form is checked here. It is marked on hand-in."
-        hidden = self._edition.hidden[question.name]
-        return f"{hidden} hidden cases remain: they are run when you hand in." if hidden else ""
+        lines = []
+        if question.laws:
+            fresh = f", and {findings.draws} fresh ones" if findings.draws else ""
+            frozen = sum(bool(case.law) for case in question.cases)
+            lines.append(f"These laws held on {frozen} fixed draws{fresh}:")
+            lines += [f"  {law.name}: {law.statement}" for law in question.laws]
+        if hidden := self._edition.hidden[question.name]:
+            lines.append(f"{hidden} hidden cases remain: they are run when you hand in.")
+        return "\n".join(lines)
+
+
+def _headline(checked: Checked, found: Counterexample | None) -> str:
+    if not (found and checked.passed):
+        return checked.headline
+    return f"✗ {found.question.name}: fails on a fresh draw of the law “{found.case.law}”"
+
+
+def _with_counterexample(trial: Trial, mark: Mark, found: Counterexample) -> str:
+    """The feedback on the author's cases, and then the one small case for the laws."""
+    question = trial.question.keeping_laws(())
+    numbers = range(len(question.cases))  # the laws' draws came last
+    ordinary = Trial.of(question, {i: trial.outcomes[i] for i in numbers}).mark()
+    feedback = replace(mark, parts=ordinary.parts).feedback.strip()
+    return f"{feedback}\n\n{found}".strip()
+
+
+def _inputs(trial: Trial, found: Counterexample | None) -> dict[str, Any]:
+    """Of the first failing case that is shown."""
+    failed = [trial.question.cases[i] for i, failure in trial.verdicts.items() if failure]
+    if found:
+        failed = [*(case for case in failed if not case.law), found.case]
+    return dict(plain(failed[0].arguments)) if failed else {}
+
+
+def _picture(found: Counterexample) -> bytes:
+    from .laws.picture import png
+
+    return png(found)
+
+
+def _printed(trial: Trial) -> str:
+    outcome = trial.outcomes[0]
+    if isinstance(outcome, Returned) and outcome.printed.strip():
+        return "\nIt printed:\n" + indent(outcome.printed.rstrip(), "  ")
+    return ""
 
 
 def _warnings(checked: Checked) -> list[str]:

@@ -12,6 +12,7 @@ class PartMark:
     points: float
     passed: bool
     feedback: str = ""
+    laws: dict[str, bool] = field(default_factory=dict)  # whether each that was tried held
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,9 +1,9 @@
 """The autograded kinds of question, as a release freezes them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any
+from typing import Any, Self
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +17,7 @@ class Frozen:
     want: Any = None
     facts: dict[str, Any] = field(default_factory=dict)
     note: str = ""
+    law: str = ""  # the name of the law that drew it, and judges it
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -48,7 +49,11 @@ class Judge:
     function: str
 
     def __call__(self, got: Any, case: Frozen) -> object:
-        return getattr(import_module(f"{self.kit}.{self.module}"), self.function)(got, case)
+        return self.target(got, case)
+
+    @property
+    def target(self) -> Any:
+        return getattr(import_module(f"{self.kit}.{self.module}"), self.function)
 
     @property
     def path(self) -> str:
@@ -62,14 +67,26 @@ class Judge:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Law:
+    name: str
+    statement: str
+    part: str
+    judge: Judge  # whose target is a `StatedLaw`, and so can draw more cases
+
+
+@dataclass(frozen=True, kw_only=True)
 class Autograded:
-    """What the three kinds below have in common. Public cases come first."""
+    """What the three kinds below have in common.
+
+    Public cases come first. The last of those are the laws' frozen draws.
+    """
 
     name: str
     parts: Mapping[str, float]
     cases: list[Frozen]
     judge: Judge
     mistakes: list[Mistake] = field(default_factory=list)
+    laws: list[Law] = field(default_factory=list)
     seconds: float = 2  # of CPU, for one call
 
     @property
@@ -77,7 +94,20 @@ class Autograded:
         return round(sum(self.parts.values()), 6)
 
     def judge_for(self, case: Frozen) -> Judge:
-        return self.judge
+        return self.law_of(case).judge if case.law else self.judge
+
+    def law_of(self, case: Frozen) -> Law:
+        return next(law for law in self.laws if law.name == case.law)
+
+    def keeping_laws(self, names: Collection[str]) -> Self:
+        """Without the other laws, and their draws."""
+        kept = [i for i, case in enumerate(self.cases) if not case.law or case.law in names]
+        return replace(
+            self,
+            cases=[self.cases[i] for i in kept],
+            mistakes=[replace(m, forms=[m.forms[i] for i in kept]) for m in self.mistakes],
+            laws=[law for law in self.laws if law.name in names],
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,7 @@ from ..kit.outcomes import Returned
 from ..kit.plain import plain
 from ..kit.questions import Autograded, FunctionQuestion, SecretValue
 from .freeze import FrozenExercise
+from .laws import false_alarms
 from .trials import TimedTrial, try_answer, try_function, value_of
 
 MARGIN = 10  # times the slowest honest call
@@ -51,6 +52,7 @@ def audit(
     if untouched and (score := untouched.mark().score):
         errors.append(f"the untouched notebook earns {score:g} points")
     errors += _crash_of_the_judge(question)
+    errors += false_alarms(declared, question)
     warnings = list(_weak_cases(frozen))
     warnings += _near_a_tolerance(rights, lenience=1 / 3)
     warnings += _near_a_tolerance(frozen.mistakes, lenience=3)
@@ -81,7 +83,7 @@ def _free_marks(declared: Exercise, question: Autograded) -> Iterator[str]:
 
 
 def _crash_of_the_judge(question: Autograded) -> list[str]:
-    for case in {(case.part, case.public): case for case in reversed(question.cases)}.values():
+    for case in {(c.part, c.public, c.law): c for c in reversed(question.cases)}.values():
         for junk in JUNK:
             value = [junk] * len(case.calls) if len(case.calls) > 1 else junk
             try:

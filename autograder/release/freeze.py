@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..declarations import Answer, Case, Exercise
+from ..declarations import Answer, Exercise
 from ..errors import UserError, unknown
+from ..kit.cases import Case, frozen
 from ..kit.libraries import picture_modules
 from ..kit.plain import plain, size
 from ..kit.questions import (
@@ -21,6 +22,7 @@ from ..kit.questions import (
 )
 from .judges import ship
 from .lab import Lab
+from .laws import with_laws
 from .trials import TimedTrial, try_function
 
 
@@ -28,7 +30,7 @@ from .trials import TimedTrial, try_function
 class FrozenExercise:
     question: Autograded
     mistakes: dict[str, TimedTrial]
-    public_modules: dict[str, bytes]  # of the judge that students get
+    public_modules: dict[str, bytes]  # of the judge that students get, and of the laws
     secret_modules: dict[str, bytes]
 
 
@@ -55,12 +57,13 @@ def freeze(lab: Lab, name: str, seed: int, points: float | None = None) -> Froze
         # A picture may wrap a ready-made SVM, so no answer may lean on them.
         pictures = picture_modules(path.name for path in lab.handouts)
         question = FunctionQuestion(**fields, forbids=declared.forbids + pictures)
+    question, law_modules = with_laws(question, lab, seed)
     trials = {key: try_function(question, m.function) for key, m in declared.mistakes.items()}
     question = replace(question, mistakes=_mistakes(declared, trials))
     return FrozenExercise(
         question=question,
         mistakes={key: replace(trial, question=question) for key, trial in trials.items()},
-        public_modules=public,
+        public_modules=public | law_modules,
         secret_modules=secret,
     )
 
@@ -87,14 +90,7 @@ def _frozen(declared: Exercise, given: Case) -> Frozen:
     part = given.part or next(iter(declared.parts))
     if part not in declared.parts:
         raise UserError(f"{declared.name}: {unknown('part', part, declared.parts)}")
-    case = Frozen(
-        part=part,
-        public=given.public,
-        calls=plain(given.calls),
-        names=list(inspect.signature(declared.reference).parameters) if given.calls else [],
-        facts=plain(given.facts),
-        note=given.note,
-    )
+    case = frozen(given, part, list(inspect.signature(declared.reference).parameters))
     if not declared.keep_result:
         return case
     results = [declared.reference(*args) for args in plain(case.calls) or [[case]]]

@@ -6,7 +6,7 @@ file, which also holds answers, so that file is pruned down to the judge.
 
 import ast
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,7 +34,7 @@ def ship(function: Callable[..., Any], lab: Lab, label: str) -> Shipped:
     if function.__module__.startswith("autograder.kit."):
         packages, sources = [], {}
     elif path.parent == lab.folder / "judges":
-        sources = _whole(path)
+        sources = whole(path)
     else:
         packages.append(f"_{label}")
         sources = {
@@ -43,11 +43,8 @@ def ship(function: Callable[..., Any], lab: Lab, label: str) -> Shipped:
         }
     if any(file.parent != path.parent for file in sources):
         raise UserError(f"{path}: of the lab's files, a judge can import only those beside it.")
-    if any(b"svm_reference" in source for source in sources.values()):
-        raise UserError(
-            f"{function.__name__} uses svm_reference, which students do not have. "
-            "Compute what it needs in the case's facts."
-        )
+    advice = "Compute what it needs in the case's facts."
+    refuse_the_reference(sources.values(), function.__name__, advice)
     folders = ["/".join(["svmkit", *packages[: depth + 1]]) for depth in range(len(packages))]
     modules = {f"{folder}/__init__.py": b"" for folder in folders}
     modules |= {f"{folders[-1]}/{file.name}": source for file, source in sources.items()}
@@ -55,7 +52,12 @@ def ship(function: Callable[..., Any], lab: Lab, label: str) -> Shipped:
     return Shipped(Judge(mount(kit_modules() | modules), module, function.__name__), modules)
 
 
-def _whole(path: Path) -> dict[Path, bytes]:
+def refuse_the_reference(sources: Iterable[bytes], user: str, advice: str) -> None:
+    if any(b"svm_reference" in source for source in sources):
+        raise UserError(f"{user} uses svm_reference, which students do not have. {advice}")
+
+
+def whole(path: Path) -> dict[Path, bytes]:
     """That module, and the lab's others that it imports."""
     files = [path]
     for file in files:

@@ -45,8 +45,10 @@ def _secret_judges(release: Release) -> Iterator[str]:
     for exercise in release.exercises:
         path = exercise.judge.path
         is_authors = exercise.judge.module.startswith("judges.")
-        if isinstance(exercise, SecretValue) and is_authors and path in release.kit:
-            yield f"{path} holds the secret judge of {exercise.name}, which needs its own module"
+        if isinstance(exercise, SecretValue) and is_authors:
+            source = {**release.kit, **release.judges}[path]
+            for at in (name for name, data in release.kit.items() if data == source):
+                yield f"{at} holds the secret judge of {exercise.name}, which needs its own module"
 
 
 def _secrets(

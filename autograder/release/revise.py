@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import UserError
 from ..formats.release2 import exercise_fields
+from ..kit.edition import Edition
 from ..kit.questions import Autograded, SecretValue
 from ..model.release import Release
 
@@ -18,13 +19,18 @@ def revise(release: Release, before: Release) -> tuple[Release, list[str]]:
     old = {exercise.name: exercise for exercise in before.exercises}
     dropped = [name for name in before.points if name not in release.points]
     changes = [f"Dropped: {name}" for name in dropped]
-    exercises = []
+    exercises, left_out = [], []
     for exercise in release.exercises:
         previous = old.get(exercise.name, exercise)
         if _prompt(exercise) != _prompt(previous):
             raise UserError(
                 f"The question of {exercise.name} would differ from the one handed out."
             )
+        # The class was never checked against a new law, so none may cost them marks.
+        known = [law.name for law in previous.laws]
+        if new := [law.name for law in exercise.laws if law.name not in known]:
+            left_out.append(f"Left out, as new laws of {exercise.name}: {', '.join(new)}")
+        exercise = exercise.keeping_laws(known)
         if same(_data(exercise), _data(previous)):
             exercise = replace(exercise, cases=previous.cases, mistakes=previous.mistakes)
         if exercise.cases is not previous.cases or _judge_differs(exercise, release, before):
@@ -38,11 +44,25 @@ def revise(release: Release, before: Release) -> tuple[Release, list[str]]:
     revised = replace(
         release,
         exercises=tuple(exercises),
+        kit={**release.kit, **_edition(release, exercises)},
         dropped=(*before.dropped, *dropped),
         cells=tuple(dict.fromkeys(release.cells + before.cells)),
         prose=tuple(dict.fromkeys(release.prose + before.prose)),
     )
-    return revised, changes or ["No exercise changed."]
+    return revised, (changes or ["No exercise changed."]) + left_out
+
+
+def _edition(release: Release, exercises: list[Autograded]) -> dict[str, bytes]:
+    """Students' checks get only the laws that count."""
+    path = f"svmkit/{release.name}.json"
+    edition = Edition.decoded(release.kit[path])
+    public = {
+        exercise.name: edition.exercises[exercise.name].keeping_laws(
+            [law.name for law in exercise.laws]
+        )
+        for exercise in exercises
+    }
+    return {path: replace(edition, exercises=public).encoded()}
 
 
 def _prompt(exercise: Autograded) -> str:
@@ -55,8 +75,9 @@ def _data(exercise: Autograded) -> dict[str, Any]:
 
 
 def _judge_differs(exercise: Autograded, release: Release, before: Release) -> bool:
-    now, then = ({**r.kit, **r.judges}.get(exercise.judge.path) for r in (release, before))
-    return now != then
+    judges = [exercise.judge, *(law.judge for law in exercise.laws)]
+    now, then = ({**r.kit, **r.judges} for r in (release, before))
+    return any(now.get(judge.path) != then.get(judge.path) for judge in judges)
 
 
 def same(a: Any, b: Any, tolerance: float = 1e-10) -> bool:

@@ -297,7 +297,7 @@ def test_bias_cases_keep_the_promised_distance_from_the_bounds():
 
 def test_the_solver_family():
     cases = frozen("duality", "solve_dual").cases
-    assert len(cases) == 12
+    assert sum(not case.law for case in cases) == 12
     for case in cases:
         assert 20 <= len(case.y) <= 40
         assert np.diag(case.K).mean() == pytest.approx(1)

@@ -92,7 +92,7 @@ def test_bad_input_names_its_argument(name, args, blamed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_kinks_are_exact_and_other_points_are_clear_of_them(seed):
-    for case in frozen("margins", "hinge_subgradient", seed).cases:
+    for case in frozen("margins", "hinge_subgradient", seed).keeping_laws(()).cases:
         margins = exact(case.y) * (exact(case.X) @ exact(case.w) + Fraction(case.b))
         assert np.flatnonzero(margins == 1).tolist() == case.kinks.tolist()
         assert (case.part == "on the kink") == (1 in margins)

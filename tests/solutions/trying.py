@@ -23,8 +23,8 @@ def marked(lab_name, name, answer, seed=0, hidden=True):
     """
     trial = try_answer(frozen(lab_name, name, seed), answer)
     declared = getattr(answer, "raises", None)
-    for outcome in trial.outcomes.values():
-        if not isinstance(outcome, Returned):
+    for i, outcome in trial.outcomes.items():
+        if not isinstance(outcome, Returned) and not trial.question.cases[i].law:
             assert declared and declared in outcome.message, outcome.message
     return trial.mark(hidden=hidden)
 

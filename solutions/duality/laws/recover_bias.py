@@ -1,0 +1,45 @@
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring import Case, Draw, Frozen, WrongAt, law, number, planted, small, within
+
+
+def optimal(draw: Draw, *, free: bool) -> Case:
+    best, noise = planted.optimum(draw, free=free), draw(small.one_of(0, 2e-11))
+    at_zero, at_c = best.alpha == 0, best.alpha == best.C
+    alpha = best.alpha + noise * best.C * (at_zero * 1.0 - at_c)  # as a solver leaves it
+    facts = best.facts | {"margins": best.margins, "at_zero": at_zero, "at_c": at_c}
+    return Case(alpha, best.K, best.y, best.C, facts=facts, note=best.note)
+
+
+def require_kkt(got: Any, case: Frozen) -> None:
+    b = number(got, "b")
+    margins = case.margins + case.y * (b - case.b)
+    broken = np.where(margins < 1, ~case.at_c, ~case.at_zero) * abs(margins - 1)
+    if within(broken, 1e-3):
+        return
+    i = int(broken.argmax())
+    has, needs = "0 < alpha < C", "1"
+    if case.at_zero[i]:
+        has, needs = "alpha = 0", "at least 1"
+    elif case.at_c[i]:
+        has, needs = "alpha = C", "at most 1"
+    raise WrongAt(
+        f"You returned {b + 0:.5g}. With that b, point {i} has {has} but y·f(x) = "
+        f"{margins[i] + 0:.5g}, and KKT needs {needs}.",
+        case.X[i],
+        form=b,
+    )
+
+
+@law(lambda draw: optimal(draw, free=True), part="free support vectors")
+def KKT_at_the_optimum(got: Any, case: Frozen) -> None:
+    """With the right b, every point with 0 < alpha < C lies on its margin."""
+    require_kkt(got, case)
+
+
+@law(lambda draw: optimal(draw, free=False), part="no free support vector")
+def KKT_with_no_free_point(got: Any, case: Frozen) -> None:
+    """With a right b, y·f ≥ 1 wherever alpha = 0, and y·f ≤ 1 wherever alpha = C."""
+    require_kkt(got, case)

@@ -1,0 +1,34 @@
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring import Case, Draw, Frozen, array, close, law, numbers, show, small, st
+
+BASES = (((1, 0), (0, 2)), ((1, 1), (0, 1)), ((2, 1), (-1, 1)), ((1, -2), (2, 0)))
+
+
+def spanned(draw: Draw, spare: int) -> Case:
+    landmarks = np.array(draw(st.sampled_from(BASES)), dtype=float)
+    landmarks = np.vstack([landmarks, draw(small.points(least=spare, most=spare))])
+    X = draw(small.points(most=5))
+    note = f"the linear kernel, for the points {show(X)} and the landmarks {show(landmarks)}"
+    facts = {"X": X, "Z": landmarks}
+    return Case(X @ landmarks.T, landmarks @ landmarks.T, facts=facts, note=note)
+
+
+def require_the_kernel(got: Any, case: Frozen) -> None:
+    n = len(case.X)
+    features = array(got, (n, numbers(got).size // n))
+    close(features @ features.T, case.X @ case.X.T, "φφᵀ", tolerance=1e-4)
+
+
+@law(lambda draw: spanned(draw, 0), part="invertible K_mm", frozen=2)
+def exact_in_the_span(got: Any, case: Frozen) -> None:
+    """If the landmarks span the feature space, φφᵀ is the kernel itself."""
+    require_the_kernel(got, case)
+
+
+@law(lambda draw: spanned(draw, draw(st.sampled_from([1, 2]))), part="singular K_mm", frozen=2)
+def spare_landmarks_do_no_harm(got: Any, case: Frozen) -> None:
+    """With more landmarks than it takes to span the feature space, φφᵀ is still the kernel."""
+    require_the_kernel(got, case)

@@ -1,0 +1,78 @@
+"""Try every right answer on fresh draws of every law.
+
+    python -m tests.benchmark.laws [DRAWS] [EXERCISE…]
+
+The right answers are each exercise's reference, its declared ones and the notebook's solution.
+Also shown: how many known mistakes each law exposes. It exits with 1 on a false alarm.
+"""
+
+import ast
+import secrets
+import sys
+import time
+from dataclasses import replace
+from itertools import islice
+
+import nbformat
+import numpy as np
+
+from autograder.kit.laws.drawing import draws
+from autograder.release.freeze import freeze
+from autograder.release.lab import built_in_labs, load_lab
+from autograder.release.trials import try_function
+
+MISTAKE_DRAWS = 30
+
+
+def model_solution(lab, name):
+    for cell in nbformat.read(lab.master, 4).cells:
+        if cell.cell_type == "code" and f"def {name}(" in cell.source:
+            namespace = {"np": np}
+            exec(compile(ast.parse(cell.source), name, "exec"), namespace)
+            return namespace[name]
+    raise LookupError(name)
+
+
+def on_draws(question, law, count, seed):
+    cases = list(islice(draws(question, law, seed), count))
+    return replace(question, parts={law.part: 1}, cases=cases, mistakes=[])
+
+
+def false_alarms(lab, name, count):
+    declared, question = lab.exercises[name], freeze(lab, name, 0).question
+    alarms = 0
+    for law in question.laws:
+        rights = [declared.reference, model_solution(lab, name), *declared.rights]
+        seed, start = secrets.randbits(32), time.process_time()
+        drawn = on_draws(question, law, count, seed)
+        for right in rights:
+            trial = try_function(drawn, right)
+            if failures := sum(map(bool, trial.verdicts.values())):
+                print(f"FALSE ALARM on {failures} draws, {right.__name__}, seed {seed}")
+                print(trial.mark().feedback)
+                alarms += failures
+        few = replace(drawn, cases=drawn.cases[:MISTAKE_DRAWS])
+        exposed = [
+            any(try_function(few, mistake.function).verdicts.values())
+            for mistake in declared.mistakes.values()
+        ]
+        print(
+            f"{name}, {law.name}: {len(rights)} right answers on {count} draws; exposes "
+            f"{sum(exposed)} of {len(exposed)} mistakes; {time.process_time() - start:.1f} s",
+            flush=True,
+        )
+    return alarms
+
+
+def main(count="1000", *names):
+    alarms = 0
+    for lab in map(load_lab, built_in_labs()):
+        for name in lab.exercises:
+            if (not names or name in names) and (lab.folder / "laws" / f"{name}.py").exists():
+                alarms += false_alarms(lab, name, int(count))
+    print(f"{alarms} false alarms")
+    return int(alarms > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
