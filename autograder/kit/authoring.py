@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import datasets, proof
 from .cases import Case
-from .compare import Wrong, array, close, entries, number, numbers, show, truth, unpack, within
+from .compare import Wrong, array, close, entries, nearest, number, numbers, show, truth, unpack, within
 from .laws import planted, small
 from .laws.stating import Draw, WrongAt, assume, at_each_point, law, st
 from .optimum import require_optimal, shortfall
@@ -15,9 +15,9 @@ from .questions import Frozen
 
 __all__ = [
     "Array", "Case", "Draw", "Frozen", "Wrong", "WrongAt", "array", "assume", "at_each_point",
-    "close", "datasets", "entries", "law", "number", "numbers", "plain", "planted", "proof",
-    "require_optimal", "rows", "same_objective", "same_region", "shortfall", "show", "small", "st",
-    "truth", "unpack", "within",
+    "close", "datasets", "entries", "law", "nearest", "number", "numbers", "plain", "planted",
+    "proof", "require_optimal", "rows", "same_objective", "same_region", "shortfall", "show",
+    "small", "st", "truth", "unpack", "within",
 ]  # fmt: skip
 
 if TYPE_CHECKING:

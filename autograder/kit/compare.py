@@ -1,6 +1,6 @@
 """What a judge function is built from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any
 
@@ -80,9 +80,12 @@ def number(got: Any, what: str = "The result") -> float:
 
 
 def truth(got: Any, what: str = "The result") -> bool:
+    message = f"{what} should be True or False, but it is {show(got)}."
+    if isinstance(got, list | np.ndarray) and len(got) > 1:
+        raise Wrong(f"{message} Should it hold for all the entries? np.all gives one verdict.")
     value = array(got, (), what)
     if value not in (0, 1):
-        raise Wrong(f"{what} should be True or False, but it is {show(got)}.")
+        raise Wrong(message)
     return bool(value)
 
 
@@ -116,6 +119,16 @@ def close(got: Any, want: Any, what: str = "The result", tolerance: float = 1e-6
             f"where it should have {want[at]:.7g}."
         )
     raise Wrong(message, form=values)
+
+
+def nearest(got: Any, want: Any, others: Mapping[str, Any], share: float = 0.1) -> str:
+    """The name of the other result that `got` approximates, or "" if there is none.
+
+    Near means within this share of that result's own distance from `want`.
+    """
+    misses = {name: np.linalg.norm(np.subtract(got, other)) for name, other in others.items()}
+    name = min(misses, key=lambda name: float(misses[name]))
+    return name if misses[name] < share * np.linalg.norm(np.subtract(want, others[name])) else ""
 
 
 def same_value(got: Any, case: Any) -> None:

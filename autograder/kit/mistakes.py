@@ -16,7 +16,7 @@ from .patterns import constant_verdicts, relation_to_the_answer
 from .questions import Autograded, Mistake
 
 RAISED = {"raised": True}  # the form of every failure that gave no value
-ENOUGH_VERDICTS = 10  # fewer results of True or False agree too often by chance
+ENOUGH_VERDICTS = 8  # fewer results of True or False agree too often by chance
 
 
 @dataclass(frozen=True)
@@ -75,22 +75,22 @@ def _by_outputs(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
 
 
 def _by_symptom(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
-    """What the judge saw on at least half of the failures. On fewer, it may be chance."""
+    """The judge's commonest symptom. One sighting among unexplained failures may be chance."""
     symptoms = Counter(failure.mistake for failure in verdicts.values() if failure)
     for name, count in symptoms.most_common():
-        if name and 2 * count >= symptoms.total():
+        if name and count >= min(2, symptoms[""]):
             return [mistake for mistake in question.mistakes if mistake.name == name]
     return []
 
 
 def _by_pattern(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
+    """The only mistake that fails these very cases, or every case of these very parts."""
     failed = _failed(verdicts)
-    alike = [
-        mistake
-        for mistake in question.mistakes
-        if mistake.by_pattern and _failed_by(mistake, verdicts) == failed
-    ]
-    return alike if len(alike) == 1 and 0 < len(failed) < len(verdicts) else []
+    parts = {question.cases[i].part for i in failed}
+    whole_parts = sorted(i for i in verdicts if question.cases[i].part in parts)
+    patterns = [cases for cases in (failed, whole_parts) if 0 < len(cases) < len(verdicts)]
+    alike = [m for m in question.mistakes if m.by_pattern and _failed_by(m, verdicts) in patterns]
+    return alike if len(alike) == 1 else []
 
 
 def _explained(question: Autograded, verdicts: Verdicts) -> list[tuple[Mistake, list[int]]]:

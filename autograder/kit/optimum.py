@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from .compare import Wrong, within
 from .plain import Array
 from .questions import Frozen
@@ -17,16 +19,24 @@ def require_optimal(alpha: Array, case: Frozen, *, equality: bool, mistake: str 
     outside = (-alpha).clip(alpha - case.C)
     if not within(outside, allowed):
         i = int(outside.argmax())
-        message = f"alpha[{i}] is {alpha[i]:.4g}, outside the box from 0 to C = {case.C:g}."
+        message = (
+            f"alpha[{i}] is {alpha[i]:.4g}, outside the box from 0 to C = {case.C:g}. "
+            "That breaks dual feasibility."
+        )
     elif equality and not within(abs(alpha @ case.y), allowed):
-        message = f"y·alpha is {alpha @ case.y:.4g}, but it must be 0, to within {allowed:.2g}."
+        message = (
+            f"y·alpha is {alpha @ case.y:.4g}, but it must be 0, to within {allowed:.2g}. "
+            "That breaks stationarity in b."
+        )
     elif not within(abs(short := shortfall(alpha, case)), 2e-3 * case.optimum):
         message = (
             f"alpha is feasible, but its dual value is {case.optimum - short:.5g} and the optimum "
             f"is {case.optimum:.5g}. That is {abs(short) / case.optimum:.2%} away; 0.2% is allowed."
         )
-        if not equality or "b" in case.facts:
-            message += _worst_points(alpha, case, case.b if equality else 0.0)
+        if not equality:
+            message += _worst_points(alpha, case, None)
+        elif "b" in case.facts:
+            message += _worst_points(alpha, case, case.b) + _violating_pair(alpha, case)
     else:
         return
     raise Wrong(message, mistake=mistake)
@@ -38,17 +48,42 @@ def shortfall(alpha: Array, case: Any) -> float:
     return float(step @ case.slope + ((case.root @ step) ** 2).sum())
 
 
-def _worst_points(alpha: Array, case: Frozen, b: float) -> str:
+def _worst_points(alpha: Array, case: Frozen, b: float | None) -> str:
     """Feedback only: honest solvers break KKT by too much for it to decide marks."""
-    margins = 1 + case.slope + 2 * (case.root @ (alpha - case.centre)) @ case.root + case.y * b
-    small = 1e-3 * case.largest
-    too_near = (1 - margins) * (alpha < case.C - small)
-    too_far = (margins - 1) * (alpha > small)
-    broken = too_near.clip(too_far)
+    margins = _margins(alpha, case) + case.y * (b or 0)
+    can_rise, can_fall = _room(alpha, case)
+    broken = np.maximum((1 - margins) * can_rise, (margins - 1) * can_fall)
     lines = [
         f"\n  point {i}: alpha = {alpha[i]:.4g} needs y·f {'≥' if margins[i] < 1 else '≤'} 1, "
         f"but y·f = {margins[i]:.4g}"
         for i in broken.argsort()[::-1][:3]
         if broken[i] > 0
     ]
-    return f"\nWith b = {b:.4g}, KKT fails most at:" + "".join(lines) if lines else ""
+    given = "With no intercept" if b is None else f"With the optimal b = {b:.4g}"
+    return f"\n{given}, complementary slackness fails most at:" + "".join(lines) if lines else ""
+
+
+def _violating_pair(alpha: Array, case: Frozen) -> str:
+    """The two points whose demands on b conflict most: SMO's maximal violating pair."""
+    votes = case.y * (1 - _margins(alpha, case))
+    can_rise, can_fall = _room(alpha, case)
+    floors = np.where(np.where(case.y > 0, can_rise, can_fall), votes, -np.inf)
+    ceilings = np.where(np.where(case.y > 0, can_fall, can_rise), votes, np.inf)
+    i, j = floors.argmax(), ceilings.argmin()
+    if floors[i] <= ceilings[j]:
+        return ""
+    return (
+        f"\nNo other b would do: point {i} needs b ≥ {floors[i]:.4g}, and point {j} needs "
+        f"b ≤ {ceilings[j]:.4g}. A step on this pair would still raise the dual value."
+    )
+
+
+def _margins(alpha: Array, case: Frozen) -> Array:
+    """Each point's y·f with b = 0."""
+    return np.asarray(1 + case.slope + 2 * (case.root @ (alpha - case.centre)) @ case.root)
+
+
+def _room(alpha: Array, case: Frozen) -> tuple[Any, Any]:
+    """Which alphas can rise, and which can fall."""
+    small = 1e-3 * case.largest
+    return alpha < case.C - small, alpha > small

@@ -1,6 +1,6 @@
-"""What holds of all an answer's results. These hints state what was seen, so they need no author."""
+"""Hints that state what holds of all an answer's results, for when no known mistake does."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,30 @@ import numpy as np
 from .outcomes import Outcome, Returned
 from .plain import Array
 from .questions import Autograded, FunctionQuestion
+
+Change = Callable[[Any], Any]
+CHANGES: dict[str, tuple[Change, str]] = {
+    "summed": (
+        lambda right: _flat(right).sum(keepdims=True),
+        "You return the sum of the right numbers. Does a sum need an axis?",
+    ),
+    "first_only": (
+        lambda right: _flat(right)[:1],
+        "You return only the first of the right numbers. Does a loop end too soon?",
+    ),
+    "last_only": (
+        lambda right: _flat(right)[-1:],
+        "You return only the last of the right numbers. Does a loop overwrite the others?",
+    ),
+    "transposed": (
+        lambda right: right.T if isinstance(right, np.ndarray) else right,
+        "You return the transpose of the right matrix.",
+    ),
+    "in_reverse_order": (
+        lambda right: right[::-1] if isinstance(right, list) else right,
+        "You return the right items in reverse order.",
+    ),
+}
 
 
 def constant_verdicts(question: Autograded, outcomes: Mapping[int, Outcome]) -> dict[str, str]:
@@ -34,37 +58,51 @@ def constant_verdicts(question: Autograded, outcomes: Mapping[int, Outcome]) -> 
 
 
 def relation_to_the_answer(question: Autograded, outcomes: Mapping[int, Outcome]) -> dict[str, str]:
-    """One factor or one offset that takes every right number to the one returned."""
+    """One change that takes every right result to the one returned."""
+    pairs = _results(question, outcomes)
     try:
-        pairs = [(_flat(got), _flat(want)) for got, want in _results(question, outcomes)]
+        results = [_flat(got) for got, _ in pairs]
+        rights = [_flat(want) for _, want in pairs]
     except (TypeError, ValueError):
         return {}
-    if len(pairs) < 2 or any(got.shape != want.shape for got, want in pairs):
+    if len(pairs) < 2 or len(np.unique(np.concatenate(results))) < 3 or _agree(results, rights):
         return {}
-    got, want = map(np.concatenate, zip(*pairs, strict=True))
-    if len(np.unique(want)) < 3 or not np.isfinite([got, want]).all() or _agree(got, want):
-        return {}
-    largest = abs(want).argmax()
-    factor, offset = float(got[largest]) / float(want[largest]), float(got[0]) - float(want[0])
-    if _agree(got, -want):
-        return {"negated": "Every number that you return has the right size and the wrong sign."}
-    if abs(factor) > 1e-6 and _agree(got / factor, want):
-        hint = f"Every number that you return is {factor:.5g} times the right one."
-        return {f"times_{factor:.5g}": hint}
-    if _agree(got - offset, want):
-        hint = f"Every number that you return is the right one with {offset:.5g} added."
-        return {f"plus_{offset:.5g}": hint}
-    return {}
+    changes = dict(CHANGES)
+    if results[0].shape == rights[0].shape and rights[0].any():
+        at = abs(rights[0]).argmax()
+        changes |= _linear_changes(float(results[0][at]), float(rights[0][at]))
+    found = {
+        name: hint
+        for name, (change, hint) in changes.items()
+        if _agree(results, [_flat(change(want)) for _, want in pairs])
+    }
+    return found if len(found) == 1 else {}
+
+
+def _linear_changes(got: float, want: float) -> dict[str, tuple[Change, str]]:
+    factor, offset = got / want, got - want
+    scaled = f"Every number that you return is {factor:.5g} times the right one."
+    if np.isclose(factor, -1):
+        scaled = "Every number that you return has the right size and the wrong sign."
+    shifted = f"Every number that you return is the right one with {offset:.5g} added."
+    return {
+        f"times_{factor:.5g}": (lambda right: _flat(right) * factor, scaled),
+        f"plus_{offset:.5g}": (lambda right: _flat(right) + offset, shifted),
+    }
 
 
 def _results(question: Autograded, outcomes: Mapping[int, Outcome]) -> list[tuple[Any, Any]]:
     """Each value beside the reference's, if every call of a function gave one."""
-    pairs = [
-        (outcome.value, question.cases[i].want)
-        for i, outcome in outcomes.items()
-        if isinstance(outcome, Returned)
-    ]
-    return pairs if isinstance(question, FunctionQuestion) and len(pairs) == len(outcomes) else []
+    pairs: list[tuple[Any, Any]] = []
+    for i, outcome in outcomes.items():
+        case = question.cases[i]
+        if not isinstance(question, FunctionQuestion) or not isinstance(outcome, Returned):
+            return []
+        if len(case.calls) > 1 and isinstance(outcome.value, list) and case.want is not None:
+            pairs += zip(outcome.value, case.want, strict=False)
+        else:
+            pairs.append((outcome.value, case.want))
+    return pairs
 
 
 def _flat(value: Any) -> Array:
@@ -75,5 +113,8 @@ def _flat(value: Any) -> Array:
     return np.ravel(value).astype(float)
 
 
-def _agree(got: Array, want: Array) -> bool:
-    return bool(np.allclose(got, want, rtol=1e-6, atol=1e-6))
+def _agree(results: list[Array], others: list[Array]) -> bool:
+    return all(
+        result.shape == other.shape and np.allclose(result, other, rtol=1e-6, atol=1e-9)
+        for result, other in zip(results, others, strict=True)
+    )

@@ -87,6 +87,6 @@ def _escape(region: Array, row: Array) -> Array | None:
     best = linprog(-row[:-1], A_ub=beyond[:, :-1], b_ub=beyond[:, -1], bounds=(None, None))
     if not best.success:  # then any point of the region is far beyond the row
         best = linprog(0 * row[:-1], A_ub=region[:, :-1], b_ub=region[:, -1], bounds=(None, None))
-    if not best.success or row[:-1] @ best.x - row[-1] <= 1e-6 * (1 + abs(row[-1])):
+    if not best.success or row[:-1] @ best.x - row[-1] <= 3e-6 * (1 + abs(row[-1])):
         return None
     return np.asarray(best.x)

@@ -216,6 +216,54 @@ def test_valid_steps_that_end_elsewhere_keep_their_milestones(steps, score):
     assert marked("kernels", "rbf_proof", steps).score == score
 
 
+# Slips of the hand, and the remedy that each must be told, with no hint about the reasoning.
+SLIPS = [
+    ([A, ("b", "2*gamma*x.z", "scael", "a", "2*gamma")], "Did you mean 'scale'?"),
+    ([("dot", "x.z", "linear"), ("b", "2*x.z", "scale", "dott", 2)], "Did you mean 'dot'?"),
+    ([A, ("b", "2*gamma*x.z", "scale", "x.z", "2*gamma")], "Cite a step by its first item"),
+    ([A, ("b", "2*gamma*x.z", "scale", "2*gamma", "a")], "in that order"),
+    ([A, ("b", "scale", "2*gamma*x.z", "a", "2*gamma")], "should be the third item"),
+    ([A, ("b", "2*gamma*x.zscale", "a", "2*gamma")], "comma missing before 'scale'"),
+    ([("dot", "x.z", "linear"), ("b", "2*x.z", "scaledot", 2)], "with a comma after it"),
+    ([A, ("b", "2*gamma*x.z", "scale", "a2*gamma")], "Check the commas"),
+    ([("a", "x.zlinear")], "with commas between"),
+    ([A, B, to_c("exponential", "b")], "the rules are"),
+]
+
+
+@pytest.mark.parametrize(("steps", "remedy"), SLIPS)
+def test_a_slip_is_told_its_remedy_and_not_that_it_assumes_something(steps, remedy):
+    mark = marked("kernels", "rbf_proof", steps)
+    assert remedy in mark.findings
+    assert not mark.hints
+
+
+@pytest.mark.parametrize(
+    ("steps", "mistake"),
+    [
+        ([("d", RBF, "assume")], "assumes_the_conclusion"),
+        ([A, B, D, C], "assumes_the_conclusion"),
+        ([("b", "2*gamma*x.z", "linear")], "more_than_linear"),
+        ([A, B, to_c("series", "b", "b^n/n!"), D], "term_for_coefficient"),
+        ([A, to_c("series", "a", "(2 gamma x.z)^n/n!"), D], "term_for_coefficient"),
+    ],
+)
+def test_a_gap_in_the_reasoning_is_named(steps, mistake):
+    assert list(marked("kernels", "rbf_proof", steps).hints) == [mistake]
+
+
+@pytest.mark.parametrize("nothing", ["", " ", None, ()])
+def test_what_a_rule_needs_may_be_left_empty_or_grouped(nothing):
+    steps = [(*A, nothing), (*B[:3], B[3:]), C, D]
+    assert marked("kernels", "rbf_proof", steps).passed
+
+
+def test_only_a_proof_that_reaches_its_goal_is_closed():
+    assert proof.typeset([A, B, C, D], RBF).endswith("∎")
+    assert "not complete" in proof.typeset([A, B, C], RBF)
+    assert "∎" not in proof.typeset([A, B, C], RBF) + proof.typeset([A, B, C])
+
+
 def test_the_frozen_exercise_holds_no_step_of_the_proof():
     stored = encode(exercise_fields(frozen("kernels", "rbf_proof"))).decode().replace(" ", "")
     assert not any(piece in stored for piece in ("2*gamma", "1/n!", "|x|^2"))

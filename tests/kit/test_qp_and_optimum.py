@@ -100,3 +100,19 @@ def test_the_three_requirements_are_checked_in_order(case):
 def test_feedback_names_the_points_that_break_kkt(case):
     with pytest.raises(Wrong, match=r"point 1: alpha = 0.25 needs y·f ≥ 1, but y·f = -1\n"):
         require_optimal(case.centre / 2, case, equality=True)
+
+
+def test_feedback_says_which_kkt_condition_is_broken(case):
+    for alpha, condition in (
+        (case.centre + 0.01, "dual feasibility"),
+        (case.centre + np.array([0.001, 0, 0, 0, 0]), "stationarity"),
+        (case.centre / 2, "complementary slackness"),
+    ):
+        with pytest.raises(Wrong, match=condition):
+            require_optimal(alpha, case, equality=True)
+
+
+def test_a_stalled_solver_is_shown_the_pair_that_no_b_suits(case):
+    # At half the optimum w = 0.25, so the votes y - w·x are -1.25, 0.5, -1.75, -0.25 and -1.
+    with pytest.raises(Wrong, match=r"point 1 needs b ≥ 0\.5, and point 2 needs b ≤ -1\.75"):
+        require_optimal(case.centre / 2, case, equality=True)

@@ -169,7 +169,7 @@ WRONG = {
         lambda K, alpha, y, b: K.dot(alpha) + b,
         raising("matmul", lambda K, alpha, y, b: K.T @ (alpha * y) + b),
         lambda K, alpha, y, b: np.sum(K * alpha * y) + b,
-        lambda K, alpha, y, b: K @ alpha * y + b,
+        raising("broadcast", lambda K, alpha, y, b: K @ alpha * y + b),
     ],
 }
 

@@ -28,9 +28,9 @@ def check(proof: Any, goal: str | None = None) -> Report:
         return _checked(steps, goal)
 
 
-def typeset(proof: Any) -> str:
-    """The proof in words and formulas, as Markdown."""
-    return as_markdown(check(proof))
+def typeset(proof: Any, goal: str | None = None) -> str:
+    """The proof in words and formulas, as Markdown. It ends in ∎ only if it reaches a `goal`."""
+    return as_markdown(check(proof, goal), has_goal=goal is not None)
 
 
 @lru_cache(maxsize=512)

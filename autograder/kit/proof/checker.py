@@ -4,6 +4,7 @@ from .formulas import evaluate
 from .reading import FORM
 from .report import Invalid, Line, Report, Steps
 from .rules import RULES, Derivation
+from .slips import require_cited, unknown_rule
 from .terms import XZ, Exp, Value, Work, factors
 from .text import text
 
@@ -12,7 +13,7 @@ def check_steps(steps: Steps, goal: str | None) -> Report:
     derivation, lines = Derivation(), []
     for i, step in enumerate(steps):
         try:
-            kernel = _derived(derivation, step, steps[:i])
+            kernel = _derived(derivation, steps, i)
         except Invalid as invalid:
             lines.append(Line(step, str(invalid), invalid.kind))
         else:
@@ -31,22 +32,20 @@ def check_steps(steps: Steps, goal: str | None) -> Report:
     return Report(tuple(lines), problem, kind, exponential or not problem, coupled or not problem)
 
 
-def _derived(derivation: Derivation, step: tuple[str, ...], before: Steps) -> Value:
-    if not step:
-        raise Invalid("form", f"A step should be {FORM}, made of strings and numbers.")
+def _derived(derivation: Derivation, steps: Steps, i: int) -> Value:
+    if not (step := steps[i]):
+        raise Invalid("form", f"A step should be {FORM}, strings and numbers with commas between.")
     name, formula, rule_name, *needs = step
-    if any(earlier[:1] == (name,) for earlier in before):
+    if any(earlier[:1] == (name,) for earlier in steps[:i]):
         raise Invalid("form", "An earlier step has the same name.")
     if rule_name not in RULES:
-        raise Invalid(
-            "unproved" if {*step[:2]}.isdisjoint(RULES) else "form",
-            f"{rule_name!r:.40} is not a rule. A step is {FORM}; the rules are {', '.join(RULES)}.",
-        )
+        raise unknown_rule(step)
     rule = RULES[rule_name]
     if rule_name == "constant":
         needs = needs or [formula]
     if len(needs) not in rule.counts:
-        raise Invalid("form", f"After {rule_name!r} should come {rule.needs}.")
+        raise Invalid("form", f"After {rule_name!r} should come {rule.needs}. Check the commas.")
+    require_cited(rule_name, needs, derivation.kernels, [other[0] for other in steps if other])
     # The rule goes first: a divergent series is better news than that its sum divides by 0.
     result = rule.apply(derivation, *needs)
     claim = derivation.value(formula)

@@ -52,8 +52,17 @@ def read_steps(proof: Any) -> Steps:
 def _step(step: Any) -> tuple[str, ...]:
     if not isinstance(step, list | tuple) or not 3 <= len(step) <= MOST_ITEMS:
         return ()
-    name, formula, rule, *needs = map(_text, step)
+    # "What the rule needs" may be grouped in brackets, or left empty.
+    groups = [item if isinstance(item, list | tuple) else [item] for item in step[3:]]
+    given = [item for group in groups for item in group[:MOST_ITEMS] if not _is_blank(item)]
+    if len(given) > MOST_ITEMS - 3:
+        return ()
+    name, formula, rule, *needs = map(_text, [*step[:3], *given])
     return (name, formula, rule.lower(), *needs) if all([name, formula, rule, *needs]) else ()
+
+
+def _is_blank(item: Any) -> bool:
+    return item is None or (isinstance(item, str) and not item.strip())
 
 
 def _text(item: Any) -> str:

@@ -34,23 +34,26 @@ class Derivation:
         return value
 
     def scale(self, k: str, c: str) -> Value:
-        return self.work.times(self._kernel(k), self.constant(c))
+        return self.work.times(self.kernels[k], self.constant(c))
 
     def sum(self, *ks: str) -> Value:
-        return self.work.add(*map(self._kernel, ks))
+        return self.work.add(*(self.kernels[k] for k in ks))
 
     def product(self, *ks: str) -> Value:
-        return self.work.times(*map(self._kernel, ks))
+        return self.work.times(*(self.kernels[k] for k in ks))
 
     def power(self, k: str, p: str) -> Value:
-        kernel, exponent = self._kernel(k), self.value(p)
+        kernel, exponent = self.kernels[k], self.value(p)
         if not exponent.is_Integer or exponent.p < 0:
             raise Invalid("power", f"The power must be 0, 1, 2, ..., but it is {text(exponent)}.")
         return self.work.whole_power(kernel, exponent.p)
 
     def series(self, k: str, a: str, powers: str = "n") -> Value:
-        kernel, names = self._kernel(k), self.kernels | {"n": N}
-        coefficients = self._without_points(evaluate(self.work, a, names), "A coefficient")
+        kernel, names = self.kernels[k], self.kernels | {"n": N}
+        coefficients = evaluate(self.work, a, names)
+        if XZ in coefficients.free_symbols:
+            raise Invalid("whole term", f"A coefficient may not hold x·z, but {a!r:.40} does.")
+        self._without_points(coefficients, "A coefficient")
         line = linear_in_n(evaluate(self.work, powers, names))
         if not line or line[0] < 1 or line[1] < 0 or any(part.q != 1 for part in line):
             raise Invalid("power", "The powers must be whole, ≥ 0 and rising, like n or 2n + 1.")
@@ -58,7 +61,7 @@ class Derivation:
         return series.total(self.work, coefficients, kernel, *map(int, line))
 
     def sandwich(self, k: str, g: str) -> Value:
-        kernel, value = self._kernel(k), self.value(g)
+        kernel, value = self.kernels[k], self.value(g)
         if (used := value.free_symbols & POINTS) not in (set(), {XX}, {ZZ}):
             raise Invalid("two points", f"g may use one point only, but {text(value)} uses both.")
         other = substitute(self.work, value, {XX: ZZ} if XX in used else {ZZ: XX})
@@ -66,13 +69,6 @@ class Derivation:
 
     def value(self, formula: str) -> Value:
         return evaluate(self.work, formula, self.kernels)
-
-    def _kernel(self, name: str) -> Value:
-        if name not in self.kernels:
-            raise Invalid(
-                "unproved", f"It uses {name!r:.40}, but no valid earlier step has that name."
-            )
-        return self.kernels[name]
 
     def _without_points(self, value: Value, what: str) -> Value:
         if value.free_symbols & POINTS:
@@ -85,15 +81,18 @@ class Rule:
     apply: Callable[..., Value]
     counts: range  # of the things that it needs
     needs: str
+    cites: int = 1  # how many of those, at most, are the names of steps
 
 
 SEVERAL = range(2, MOST_ITEMS)
 RULES = {
-    "linear": Rule(Derivation.linear, range(1), "nothing more"),
-    "constant": Rule(Derivation.constant, range(1, 2), "nothing more"),
+    "linear": Rule(Derivation.linear, range(1), "nothing more", cites=0),
+    "constant": Rule(Derivation.constant, range(1, 2), "nothing more", cites=0),
     "scale": Rule(Derivation.scale, range(2, 3), "a step's name and a constant"),
-    "sum": Rule(Derivation.sum, SEVERAL, "the names of two or more steps"),
-    "product": Rule(Derivation.product, SEVERAL, "the names of two or more steps"),
+    "sum": Rule(Derivation.sum, SEVERAL, "the names of two or more steps", cites=MOST_ITEMS),
+    "product": Rule(
+        Derivation.product, SEVERAL, "the names of two or more steps", cites=MOST_ITEMS
+    ),
     "power": Rule(Derivation.power, range(2, 3), "a step's name and a whole number"),
     "series": Rule(
         Derivation.series, range(2, 4), "a step's name and the coefficient of its n-th power"

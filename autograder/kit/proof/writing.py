@@ -20,7 +20,7 @@ REASONS = {
 }
 
 
-def as_markdown(report: Report) -> str:
+def as_markdown(report: Report, *, has_goal: bool) -> str:
     if not report.lines:
         return _escaped(report.problem)
     names: dict[str, str] = {}
@@ -38,7 +38,14 @@ def as_markdown(report: Report) -> str:
             reason = _reason(line.step, names)
             paragraphs.append(f"✓ **{number}.** {claim} is a kernel. {reason}")
             names[line.step[0]] = label
-    ending = "The proof is not complete." if report.problem else f"So ${label}$ is PSD. ∎"
+    if any(line.problem for line in report.lines):
+        ending = "The proof is not complete."
+    elif report.problem:
+        ending = f"The proof is not complete. {_escaped(report.problem)}"
+    elif has_goal:
+        ending = f"So ${label}$, which is the goal, is PSD. ∎"
+    else:
+        ending = f"Every step holds, so ${label}$ is PSD."
     return "\n\n".join([*paragraphs, ending])
 
 

@@ -4,25 +4,45 @@ No threshold does on arbitrary problems: honest solvers stall on tiny or degener
 wrong ones land near the optimum when few constraints bind or b is near 0.
 """
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array, Rng
+from autograder.authoring import Array, Rng, optimum_facts
 
 DIMENSIONS = {"linear": (10, 20), "quadratic": (3, 5, 10), "RBF": (3, 5, 10)}
+PENALTIES = (0.5, 1, 2, 5)
 SHAPES = ("separable", "overlapping", "unbalanced", "duplicated")
 
 
-def draw(rng: Rng, kernel: str, shape: str) -> tuple[Array, Array, float, Array]:
+def draw(
+    rng: Rng, kernel: str, shape: str, penalties: Sequence[float] = PENALTIES
+) -> tuple[Array, Array, float, Array]:
     """K, y, C and an optimal alpha."""
     while True:
         X, y = _points(rng, int(rng.integers(20, 41)), rng.choice(DIMENSIONS[kernel]), shape)
         K = _gram(rng, X, kernel)
-        K, C = K / np.diag(K).mean(), float(rng.choice([0.5, 1, 2, 5]))
+        K, C = K / np.diag(K).mean(), float(rng.choice(penalties))
         if C * np.linalg.eigvalsh(K)[-1] <= 100:
             alpha = reference.solve_dual(K, y, C)
             if _tells_solvers_apart(alpha, K, y, C):
                 return K, y, C, alpha
+
+
+def facts_of(alpha: Array, K: Array, y: Array, C: float) -> dict[str, Any]:
+    # Some mistakes solve another problem well, and are known by where they end up.
+    elsewhere = {
+        "bias_folded_in": reference.solve_dual_without_intercept(K + 1, y, C),
+        "no_equality": reference.solve_dual_without_intercept(K, y, C),
+        "labels_missing": reference.solve_dual(K * np.outer(y, y), y, C),
+        "half_missing": reference.solve_dual(2 * K, y, C),
+        "half_twice": reference.solve_dual(K / 2, y, C),
+        "kernel_taken_for_data": reference.solve_dual(K @ K, y, C),
+    }
+    b = reference.recover_bias(alpha, K, y, C)
+    return optimum_facts(alpha, K, y) | {"b": b, "elsewhere": elsewhere}
 
 
 def _points(rng: Rng, n: int, d: int, shape: str) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from autograder.authoring import Rng
 
-from ._problems import penalty
+from ._problems import LINE_ALPHA, LINE_X, LINE_Y, penalty
 
 CLAUSES = {
     "primal_feasibility": ("y·f < 1 - ξ", "ξ < 0"),
@@ -20,6 +20,9 @@ CLAUSES = {
     ),
 }
 TURNED = "w turned away from Σαyx"  # with the same length, and the same sum of entries
+# Two optima, each as X, y, C, w, b, xi and alpha.
+LINE = LINE_X, LINE_Y, 0.5, np.array([0.5]), -1.5, np.array([0, 1.5, 1, 0, 0]), LINE_ALPHA
+PAIR = LINE_X[[0, 2]], np.array([-1.0, 1]), 2.0, np.array([1.0]), -2.0, np.zeros(2), np.full(2, 0.5)
 
 
 def candidate(rng: Rng, errors: dict[str, float]) -> list[Any]:
@@ -63,7 +66,7 @@ def _faulty_point(clause: str, error: float, C: float, free: float) -> tuple[flo
         "ξ < 0": (1 + error, C, -error),
         "α < 0": (1, -error, 0),
         "α > C": (1, C + error, 0),
-        "α(y·f - 1 + ξ) > 0": (0.5, C, 0.5 + error / C),
+        "α(y·f - 1 + ξ) > 0": (0.8, C, 0.2 + error / C),
         "α(y·f - 1 + ξ) < 0": (1 - error / free, free, 0),  # which is infeasible too
         "(C - α)ξ > 0": (1 - error / (C - free), free, error / (C - free)),
         "(C - α)ξ < 0": (1 + error / (C - free), free, -error / (C - free)),  # infeasible too

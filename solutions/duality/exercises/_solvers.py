@@ -39,6 +39,22 @@ def by_random_pairs(K: Any, y: Any, C: float, sweeps: int = 1000, both: bool = T
     return np.array(alpha)
 
 
+def by_violating_pairs(
+    K: Array, y: Array, C: float, steps: int = 100, scores: Callable[..., Any] = np.asarray
+) -> Array:
+    """SMO on the maximal violating pair, steered by `scores` of the true scores."""
+    low, high, beta = np.minimum(0, C * y), np.maximum(0, C * y), np.zeros(len(y))
+    for _ in range(steps):
+        slopes = y - scores(K @ beta)
+        i = np.where(beta < high, slopes, -np.inf).argmax()
+        j = np.where(beta > low, slopes, np.inf).argmin()
+        peak = (slopes[i] - slopes[j]) / max(K[i, i] + K[j, j] - 2 * K[i, j], 1e-12)
+        step = max(0, min(peak, high[i] - beta[i], beta[j] - low[j]))
+        beta[i] += step
+        beta[j] -= step
+    return beta * y
+
+
 def by_gradient(K: Array, y: Array, C: float, project: Callable[..., Array]) -> Array:
     Q, alpha = y[:, None] * K * y, np.zeros(len(y))
     rate = 1 / np.linalg.eigvalsh(Q)[-1]

@@ -7,21 +7,21 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.check_kkt import its_own_key
-from ._kkt_points import CLAUSES, TURNED, candidate
-from ._problems import BY_HAND, LINE_ALPHA, LINE_X, LINE_Y
+from ._kkt_errors import Report, errors, report
+from ._kkt_points import CLAUSES, LINE, PAIR, TURNED, candidate
+from ._problems import BY_HAND
 
 exercise = Exercise(reference.check_kkt, points=dict.fromkeys(CLAUSES, 1))
 exercise.judge(its_own_key)
-Report = dict[str, Any]
 # For each key, a clause that is easily filed under it but belongs to another.
 FOREIGN = dict(zip(CLAUSES, ("α(y·f - 1 + ξ) > 0", "Σαy > 0", "α > C", "y·f < 1 - ξ"), strict=True))
 
 
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
-    line = LINE_X, LINE_Y, 0.5, np.array([0.5]), -1.5, np.array([0, 1.5, 1, 0, 0]), LINE_ALPHA
     for key, clauses in CLAUSES.items():
-        yield Case(*line, part=key, public=True, note=f"{BY_HAND}, optimal")
+        yield Case(*LINE, part=key, public=True, note=f"{BY_HAND}, optimal")
+        yield Case(*PAIR, part=key, public=True, note="two points, optimal with no slack")
         for i, clause in enumerate(clauses):
             # Each clause fails slightly under the default tol, and plainly under a given one.
             for public in (True, False):
@@ -51,30 +51,10 @@ def cases(rng: Rng) -> Iterator[Case]:
         ("complementary_slackness", "xi", 1),
     ):
         for i in (0, 4):
-            given = {"xi": line[5].copy(), "alpha": line[6].copy()}
+            given = {"xi": LINE[5].copy(), "alpha": LINE[6].copy()}
             given[name][i] += change
             note = f"{BY_HAND}, with {change:g} added to {name}[{i}]"
-            yield Case(*line[:5], *given.values(), part=key, public=True, note=note)
-
-
-def _errors(X: Array, y: Array, C: float, w: Array, b: float, xi: Array, alpha: Array) -> Report:
-    """By how much each clause fails, entry by entry."""
-    spare = y * (X @ w + b) - 1 + xi
-    return {
-        "primal_feasibility": {"margin": -spare, "xi": -xi},
-        "dual_feasibility": {"lower": -alpha, "upper": alpha - C},
-        "stationarity": {"w": abs(w - (alpha * y) @ X), "balance": abs(alpha @ y)},
-        "complementary_slackness": {"alpha": abs(alpha * spare), "mu": abs((C - alpha) * xi)},
-    }
-
-
-def _report(args: tuple[Any, ...], tol: float = 1e-6, **changes: Any) -> Report:
-    """The right answer, but with these clauses' errors changed. `args` may end with a tol."""
-    tol = args[7] if args[7:] else tol
-    return {
-        key: all(np.max(changes.get(name, error)) <= tol for name, error in clauses.items())
-        for key, clauses in _errors(*args[:7]).items()
-    }
+            yield Case(*LINE[:5], *given.values(), part=key, public=True, note=note)
 
 
 @exercise.right
@@ -82,7 +62,7 @@ def with_norms(*args: Any) -> Report:
     tol = args[7] if args[7:] else 1e-6
     return {
         key: np.linalg.norm(np.hstack(list(clauses.values())).clip(0)) < tol
-        for key, clauses in _errors(*args[:7]).items()
+        for key, clauses in errors(*args[:7]).items()
     }
 
 
@@ -100,96 +80,136 @@ def with_allclose(
     }
 
 
-@exercise.mistake("Rounding errors break exact comparisons. Let every clause be off by up to tol.")
+@exercise.mistake("You reject errors that are far below tol. Let every clause be off by up to tol.")
 def exact_comparison(*args: Any) -> Report:
-    return _report(args[:7], tol=0)
-
-
-@exercise.mistake("The caller chooses tol. Some comparison of yours uses a fixed number instead.")
-def tol_ignored(*args: Any) -> Report:
-    return _report(args[:7])
-
-
-@exercise.mistake("Primal feasibility has a second clause, about the sign of each slack.")
-def negative_slack_allowed(*args: Any) -> Report:
-    return _report(args, xi=0)
-
-
-@exercise.mistake("With a soft margin, a point may fall short of 1 by as much as its slack.")
-def hard_margin(*args: Any) -> Report:
-    X, y, _, w, b = args[:5]
-    return _report(args, margin=1 - y * (X @ w + b))
-
-
-@exercise.mistake("With a soft margin, alpha has an upper bound too.")
-def no_upper_bound(*args: Any) -> Report:
-    return _report(args, upper=0)
-
-
-@exercise.mistake("In this lab Σαy = 0 belongs under stationarity alone: it is the slope in b.")
-def equality_misfiled(*args: Any) -> Report:
-    return _report(args, lower=np.append(-args[6], abs(args[6] @ args[1])))
-
-
-@exercise.mistake("The Lagrangian must be flat in b as well as in w. What does that say of alpha?")
-def equality_unchecked(*args: Any) -> Report:
-    return _report(args, balance=0)
-
-
-@exercise.mistake("An equality can fail on either side of 0. Compare the size of its error.")
-def signed_balance(*args: Any) -> Report:
-    return _report(args, balance=args[6] @ args[1])
-
-
-@exercise.mistake("A product that should be 0 can also be negative. Compare its size.")
-def signed_product(*args: Any) -> Report:
-    X, y, C, w, b, xi, alpha = args[:7]
-    return _report(args, alpha=alpha * (y * (X @ w + b) - 1 + xi), mu=(C - alpha) * xi)
-
-
-@exercise.mistake("(C - α)ξ is negative when a given ξ is. It must be 0, so compare its size.")
-def signed_slack_product(*args: Any) -> Report:
-    return _report(args, mu=(args[2] - args[6]) * args[5])
-
-
-@exercise.mistake("Each point's product must be 0. In a sum, errors of opposite signs cancel.")
-def products_summed(*args: Any) -> Report:
-    X, y, C, w, b, xi, alpha = args[:7]
-    return _report(args, alpha=abs(alpha @ (y * (X @ w + b) - 1 + xi)), mu=abs((C - alpha) @ xi))
-
-
-@exercise.mistake("Two vectors can differ and have the same length or sum. Compare every entry.")
-def w_summed(*args: Any) -> Report:
-    X, y, _, w, _, _, alpha = args[:7]
-    return _report(args, w=abs(np.sum(w - (alpha * y) @ X)))
-
-
-@exercise.mistake("The constraint ξ ≥ 0 has a price too, C - α, and so a product of its own.")
-def slack_product_unchecked(*args: Any) -> Report:
-    return _report(args, mu=0)
+    return report(args[:7], tol=0)
 
 
 @exercise.mistake(
-    "A capped point may have slack at an optimum. The product with alpha has ξ inside its bracket, "
-    "and the price that multiplies ξ itself is C - α."
+    "You reject errors that a generous tol allows. Does some comparison use a fixed number instead?"
+)
+def tol_ignored(*args: Any) -> Report:
+    return report(args[:7])
+
+
+@exercise.mistake(
+    "You call a negative slack feasible. Primal feasibility has a clause about the sign of ξ."
+)
+def negative_slack_allowed(*args: Any) -> Report:
+    return report(args, xi=0)
+
+
+@exercise.mistake(
+    "You call a point infeasible although its slack covers its shortfall. Check how ξ enters y·f "
+    "≥ 1 - ξ."
+)
+def hard_margin(*args: Any) -> Report:
+    X, y, _, w, b = args[:5]
+    return report(args, margin=1 - y * (X @ w + b))
+
+
+@exercise.mistake("You accept an alpha above C. With a soft margin, alpha has an upper bound too.")
+def no_upper_bound(*args: Any) -> Report:
+    return report(args, upper=0)
+
+
+@exercise.mistake(
+    "Your dual feasibility fails when Σαy is not 0. In this lab that belongs under stationarity "
+    "alone."
+)
+def equality_misfiled(*args: Any) -> Report:
+    return report(args, lower=np.append(-args[6], abs(args[6] @ args[1])))
+
+
+@exercise.mistake(
+    "Your stationarity holds when Σαy is not 0. The Lagrangian must be flat in b as well as in w."
+)
+def equality_unchecked(*args: Any) -> Report:
+    return report(args, balance=0)
+
+
+@exercise.mistake(
+    "You accept a negative Σαy. An equality can fail on either side of 0, so compare the size of "
+    "its error."
+)
+def signed_balance(*args: Any) -> Report:
+    return report(args, balance=args[6] @ args[1])
+
+
+@exercise.mistake("You accept negative products. They must be 0, so compare their size.")
+def signed_product(*args: Any) -> Report:
+    X, y, C, w, b, xi, alpha = args[:7]
+    return report(args, alpha=alpha * (y * (X @ w + b) - 1 + xi), mu=(C - alpha) * xi)
+
+
+@exercise.mistake(
+    "You accept a negative (C - α)ξ, which a negative ξ gives. It must be 0, so compare its size."
+)
+def signed_slack_product(*args: Any) -> Report:
+    return report(args, mu=(args[2] - args[6]) * args[5])
+
+
+@exercise.mistake(
+    "You accept products of opposite signs, as when they cancel in a sum. Each point's must be 0."
+)
+def products_summed(*args: Any) -> Report:
+    X, y, C, w, b, xi, alpha = args[:7]
+    return report(args, alpha=abs(alpha @ (y * (X @ w + b) - 1 + xi)), mu=abs((C - alpha) @ xi))
+
+
+@exercise.mistake(
+    "You accept a w that only has the length, or the sum, of Σαyx. Compare every entry."
+)
+def w_summed(*args: Any) -> Report:
+    X, y, _, w, _, _, alpha = args[:7]
+    return report(args, w=abs(np.sum(w - (alpha * y) @ X)))
+
+
+@exercise.mistake(
+    "You accept slack at a point with α < C. The constraint ξ ≥ 0 has a price too, C - α, and so "
+    "a product of its own."
+)
+def slack_product_unchecked(*args: Any) -> Report:
+    return report(args, mu=0)
+
+
+@exercise.mistake(
+    "You reject a capped point with slack, which an optimum may have. The product with alpha has "
+    "ξ inside its bracket, and the price that multiplies ξ itself is C - α."
 )
 def product_without_slack(*args: Any) -> Report:
     X, y, _, w, b, _, alpha = args[:7]
-    return _report(args, alpha=abs(alpha * (y * (X @ w + b) - 1)))
+    return report(args, alpha=abs(alpha * (y * (X @ w + b) - 1)))
 
 
-@exercise.mistake("Judge the xi that you were given. Slacks that you compute are always feasible.")
-def slack_recomputed(*args: Any) -> Report:
-    X, y, C, w, b = args[:5]
-    return _report((X, y, C, w, b, (1 - y * (X @ w + b)).clip(0), *args[6:]))
-
-
-@exercise.mistake("Stationarity compares the w that you were given with the one that alpha gives.")
+@exercise.mistake(
+    "You accept a w that is not Σαyx. Stationarity compares the w that you were given with that "
+    "sum."
+)
 def w_unchecked(*args: Any) -> Report:
-    return _report(args, w=0)
+    return report(args, w=0)
 
 
-@exercise.mistake("A condition holds only if it holds for all the points, not for any one of them.")
-def any_for_all(*args: Any) -> Report:
-    clauses = [clause for key in _errors(*args[:7]).values() for clause in key.items()]
-    return _report(args, **{name: np.min(error) for name, error in clauses})
+@exercise.mistake("You accept a negative alpha. A price is never below 0.")
+def no_lower_bound(*args: Any) -> Report:
+    return report(args, lower=0)
+
+
+@exercise.mistake("You call a point feasible although y·f is below 1 - ξ.")
+def margin_unchecked(*args: Any) -> Report:
+    return report(args, margin=0)
+
+
+@exercise.mistake(
+    "You accept a w that is off in one direction. Compare the size of each entry's error."
+)
+def signed_weights(*args: Any) -> Report:
+    X, y, _, w, _, _, alpha = args[:7]
+    return report(args, w=w - (alpha * y) @ X)
+
+
+@exercise.mistake(
+    "You reject an alpha that sits on a bound. tol should widen the box, and not narrow it."
+)
+def bounds_excluded(*args: Any) -> Report:
+    return report(args, lower=1 * (args[6] < 1e-6))

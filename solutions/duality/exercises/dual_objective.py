@@ -44,7 +44,10 @@ def min_form(alpha: Array, K: Array, y: Array) -> float:
     return float((alpha * y) @ K @ (alpha * y) / 2 - alpha.sum())
 
 
-@exercise.mistake("The quadratic term uses Q, not K. Where did the labels go?")
+@exercise.mistake(
+    "The labels have no effect on your quadratic term. Q[i, j] needs y[i]·y[j], and y * y is all "
+    "ones."
+)
 def labels_missing(alpha: Array, K: Array, y: Array) -> float:
     return float(alpha.sum() - alpha @ K @ alpha / 2)
 
@@ -67,3 +70,26 @@ def labels_in_the_sum(alpha: Array, K: Array, y: Array) -> float:
 @exercise.mistake("The quadratic term is subtracted. Otherwise higher prices would always pay.")
 def quadratic_added(alpha: Array, K: Array, y: Array) -> float:
     return float(alpha.sum() + (alpha * y) @ K @ (alpha * y) / 2)
+
+
+@exercise.mistake("The labels meet K entry by entry, not in a matrix product.")
+def matrix_product(alpha: Array, K: Array, y: Array) -> float:
+    return float(alpha.sum() - alpha @ np.outer(y, y) @ K @ alpha / 2)
+
+
+@exercise.mistake("Your quadratic term has only the pairs with i = j. Every pair of points counts.")
+def diagonal_only(alpha: Array, K: Array, y: Array) -> float:
+    return float(alpha.sum() - alpha**2 @ np.diag(K) / 2)
+
+
+@exercise.mistake("Each pair in the quadratic term needs both its labels. Yours has one.")
+def one_label_only(alpha: Array, K: Array, y: Array) -> float:
+    return float(alpha.sum() - alpha @ K @ (alpha * y) / 2)
+
+
+@exercise.mistake(
+    "Your quadratic term has alpha[j] twice, where it needs alpha[i]·alpha[j]. `*` is no matrix "
+    "product."
+)
+def alpha_not_paired(alpha: Array, K: Array, y: Array) -> float:
+    return float(alpha.sum() - np.sum(alpha * K * np.outer(y, y) * alpha) / 2)

@@ -24,8 +24,9 @@ def cases(rng: Rng) -> Iterator[Case]:
     x, y = np.array([1.0, 2, 3]), np.array([-1.0, 1, 1])
     for part in exercise.parts:
         yield Case(np.outer(x, x), y, 0.5, part=part, public=True, note="the docstring's example")
-        for n in (4, 5, 8):
-            yield Case(*problem(rng, n), penalty(rng), part=part, public=n == 4)
+        for n, C in ((4, 0.3), (8, 2.6)):
+            yield Case(*problem(rng, n), C, part=part, public=True)
+        yield Case(*problem(rng, 5), penalty(rng), part=part)
 
 
 def _program(K: Array, y: Array, C: float, **changes: Any) -> Program:
@@ -54,7 +55,10 @@ def inequalities_only(K: Array, y: Array, C: float) -> Program:
     return P, q, np.vstack([G, y, -y, -q]), [*h, 0, 0, len(y) * C], None, None
 
 
-@exercise.mistake("A QP solver minimises. What happens to Σα when you negate the dual?")
+@exercise.mistake(
+    "Your q has the wrong sign. A QP solver minimises, so what happens to Σα when you negate the "
+    "dual?"
+)
 def linear_sign(K: Array, y: Array, C: float) -> Program:
     return _program(K, y, C, q=np.ones(len(y)))
 
@@ -122,3 +126,21 @@ def one_label_only(K: Array, y: Array, C: float) -> Program:
 @exercise.mistake("Your box ends at 1. The cap on each alpha is C.")
 def cap_of_one(K: Array, y: Array, C: float) -> Program:
     return _program(K, y, 1)
+
+
+@exercise.mistake(
+    "Your P is 0 off the diagonal. Between diagonal matrices, `*` works entry by entry, and `@` "
+    "is the matrix product."
+)
+def diagonal_only(K: Array, y: Array, C: float) -> Program:
+    return _program(K, y, C, P=np.diag(y) * K * np.diag(y))
+
+
+@exercise.mistake("Your rows say alpha ≤ 0. How is alpha ≥ 0 written in the form Gα ≤ h?")
+def lower_bound_flipped(K: Array, y: Array, C: float) -> Program:
+    return _program(K, y, C, G=np.tile(np.eye(len(y)), (2, 1)))
+
+
+@exercise.mistake("Your q is right for a minimiser, but P has the wrong sign.")
+def quadratic_sign(K: Array, y: Array, C: float) -> Program:
+    return _program(-K, y, C)

@@ -55,7 +55,9 @@ def through_q(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
     return float(alpha @ (pull - 1) + C * np.clip(1 - pull - y * b, 0, None).sum())
 
 
-@exercise.mistake("Weak duality says which of the two values is the larger. Subtract the other.")
+@exercise.mistake(
+    "That is the dual value minus the primal. Weak duality says which of the two is the larger."
+)
 def dual_minus_primal(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
     length, short = _terms(alpha, b, K, y)
     return float(alpha.sum() - length - C * short.clip(0).sum())
@@ -67,7 +69,9 @@ def negative_slack(alpha: Array, b: float, K: Array, y: Array, C: float) -> floa
     return float(length + C * short.sum() - alpha.sum())
 
 
-@exercise.mistake("What does one unit of slack cost in the primal?")
+@exercise.mistake(
+    "Your slacks are not multiplied by their price. What does one unit cost in the primal?"
+)
 def penalty_missing(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
     length, short = _terms(alpha, b, K, y)
     return float(length + short.clip(0).sum() - alpha.sum())
@@ -111,3 +115,29 @@ def slack_without_labels(alpha: Array, b: float, K: Array, y: Array, C: float) -
 def support_vectors_only(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
     length, short = _terms(alpha, b, K, y)
     return float(length + C * short[alpha > 0].clip(0).sum() - alpha.sum())
+
+
+@exercise.mistake(
+    "Qα already holds y·(w·x), so your margins have the label twice. A score comes from K."
+)
+def scores_from_q(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, 0, K, y)
+    return float(length + C * (1 - y * (1 - short + b)).clip(0).sum() - alpha.sum())
+
+
+@exercise.mistake("The label multiplies the whole score, b included.")
+def bias_outside(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length, short = _terms(alpha, 0, K, y)
+    return float(length + C * (short - b).clip(0).sum() - alpha.sum())
+
+
+@exercise.mistake("Your scores sum alpha[j]·K[i, j]. Each term needs its label y[j] too.")
+def scores_without_labels(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    length = _terms(alpha, b, K, y)[0]
+    return float(length + C * (1 - y * (K @ alpha + b)).clip(0).sum() - alpha.sum())
+
+
+@exercise.mistake("K(α·y) holds the points' scores, and is not w. Write ‖w‖² with Q.")
+def scores_for_weights(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
+    short, scores = _terms(alpha, b, K, y)[1], K @ (alpha * y)
+    return float(scores @ scores + C * short.clip(0).sum() - alpha.sum())

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,9 @@ def multiplied_out(X: Array, y: Array, w: Array, b: float, alpha: Array) -> floa
     return float(w @ (w / 2 - X.T @ (alpha * y)) - b * (alpha @ y) + alpha.sum())
 
 
-@exercise.mistake("A broken constraint, y·f < 1, should raise the Lagrangian. Yours lowers it.")
+@exercise.mistake(
+    "Your constraints' terms have the wrong sign. A point with y·f < 1 should raise the Lagrangian."
+)
 def sign_reversed(X: Array, y: Array, w: Array, b: float, alpha: Array) -> float:
     return float(w @ w / 2 - alpha @ (1 - y * (X @ w + b)))
 
@@ -48,7 +51,7 @@ def norm_not_squared(X: Array, y: Array, w: Array, b: float, alpha: Array) -> fl
     return float(np.linalg.norm(w) / 2 + alpha @ (1 - y * (X @ w + b)))
 
 
-@exercise.mistake("Look at the factor in front of ‖w‖².")
+@exercise.mistake("Your first term is twice too large. Look at the factor in front of ‖w‖².")
 def half_missing(X: Array, y: Array, w: Array, b: float, alpha: Array) -> float:
     return float(w @ w + alpha @ (1 - y * (X @ w + b)))
 
@@ -56,3 +59,18 @@ def half_missing(X: Array, y: Array, w: Array, b: float, alpha: Array) -> float:
 @exercise.mistake("The label multiplies the whole score, b included.")
 def bias_outside(X: Array, y: Array, w: Array, b: float, alpha: Array) -> float:
     return float(w @ w / 2 + alpha @ (1 - (y * (X @ w) + b)))
+
+
+@exercise.mistake("You return a value for each point. The points' terms are added up.")
+def not_summed(X: Array, y: Array, w: Array, b: float, alpha: Array) -> Any:
+    return w @ w / 2 + alpha * (1 - y * (X @ w + b))
+
+
+@exercise.mistake("Your scores leave out b. It drops out only when y·alpha is 0.")
+def bias_missing(X: Array, y: Array, w: Array, b: float, alpha: Array) -> float:
+    return float(w @ w / 2 + alpha @ (1 - y * (X @ w)))
+
+
+@exercise.mistake("Your constraints ask for y·f ≥ 0. How much does a hard margin ask for?")
+def one_missing(X: Array, y: Array, w: Array, b: float, alpha: Array) -> float:
+    return float(w @ w / 2 - alpha @ (y * (X @ w + b)))

@@ -48,3 +48,8 @@ def mean_for_sum(alpha: Array, X: Array, y: Array) -> Array:
 @exercise.mistake("w has one entry a feature. Sum over the points, which are the rows of X.")
 def wrong_axis(alpha: Array, X: Array, y: Array) -> Any:
     return ((alpha * y)[:, None] * X).sum(axis=1)
+
+
+@exercise.mistake("w is a sum over the support vectors, not their average.")
+def mean_over_support_vectors(alpha: Array, X: Array, y: Array) -> Array:
+    return (alpha * y) @ X / np.count_nonzero(alpha)

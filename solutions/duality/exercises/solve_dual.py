@@ -9,13 +9,19 @@ from autograder.authoring import (
     Case,
     Exercise,
     Rng,
-    optimum_facts,
 )
 
 from ..judges.solve_dual import optimal
-from ._family import DIMENSIONS, SHAPES, draw
+from ._family import DIMENSIONS, PENALTIES, SHAPES, draw, facts_of
 from ._problems import READY_MADE
-from ._solvers import by_cvxopt, by_gradient, by_random_pairs, projection, shift_and_clip
+from ._solvers import (
+    by_cvxopt,
+    by_gradient,
+    by_random_pairs,
+    by_violating_pairs,
+    projection,
+    shift_and_clip,
+)
 
 exercise = Exercise(
     reference.solve_dual, points=5, seconds=10, forbids=READY_MADE, keep_result=False
@@ -27,19 +33,12 @@ exercise.judge(optimal)
 def cases(rng: Rng) -> Iterator[Case]:
     for i, kernel in enumerate(DIMENSIONS):
         for j, shape in enumerate(SHAPES):
-            K, y, C, alpha = draw(rng, kernel, shape)
-            facts = optimum_facts(alpha, K, y) | {"b": reference.recover_bias(alpha, K, y, C)}
-            # Some mistakes solve another problem well, and are known by where they end up.
-            facts["elsewhere"] = {
-                "bias_folded_in": reference.solve_dual_without_intercept(K + 1, y, C),
-                "no_equality": reference.solve_dual_without_intercept(K, y, C),
-                "labels_missing": reference.solve_dual(K * np.outer(y, y), y, C),
-                "half_missing": reference.solve_dual(2 * K, y, C),
-                "half_twice": reference.solve_dual(K / 2, y, C),
-                "kernel_taken_for_data": reference.solve_dual(K @ K, y, C),
-            }
+            # The public cases have the least C, where the tolerances are tightest, and b of both
+            # signs, since an inequality in place of y·alpha = 0 binds for one sign only.
+            K, y, C, alpha = draw(rng, kernel, shape, [0.5] if (i, j) == (2, 1) else PENALTIES)
+            y = y * np.sign(reference.recover_bias(alpha, K, y, C)) * (-1) ** (j // 2)
             note = f"{len(y)} {shape} points, {kernel} kernel"
-            yield Case(K, y, C, public=(i + j) % 2 == 1, facts=facts, note=note)
+            yield Case(K, y, C, public=(i + j) % 2 == 1, facts=facts_of(alpha, K, y, C), note=note)
 
 
 @exercise.right
@@ -84,13 +83,16 @@ def with_projected_gradient(K: Array, y: Array, C: float) -> Array:
 
 @exercise.mistake(
     "alpha is in the box, but y·alpha is not 0. Does every step keep it there? Clipping undoes a "
-    "shift that balanced it, and with pairs, both alphas must move by the same amount."
+    "shift that balanced it, a pair must move by equal and opposite amounts of y·alpha, and a "
+    "library needs to be told of the equality."
 )
-def clip_and_shift(K: Array, y: Array, C: float) -> Array:
+def unbalanced(K: Array, y: Array, C: float) -> Array:
     return by_gradient(K, y, C, shift_and_clip)
 
 
-@exercise.mistake("Adding 1 to K in place of the equality penalises b, which is another problem.")
+@exercise.mistake(
+    "That is the optimum for K + 1 with no equality. It penalises b, which is another problem."
+)
 def bias_folded_in(K: Array, y: Array, C: float) -> Array:
     return by_cvxopt(y[:, None] * (K + 1) * y, y, C, equality=False)
 
@@ -101,10 +103,10 @@ def no_equality(K: Array, y: Array, C: float) -> Array:
 
 
 @exercise.mistake(
-    "Some alphas leave the box. A pair's step must stop when either of them reaches a bound, "
-    "a shift after clipping leaves the box again, and a library needs to be told of both bounds."
+    "Some alphas leave the box. A pair's step must stop when either of them reaches a bound, a "
+    "shift after clipping leaves the box again, and a library needs to be told of both bounds."
 )
-def wrong_clipping_bounds(K: Array, y: Array, C: float) -> Array:
+def leaves_the_box(K: Array, y: Array, C: float) -> Array:
     return by_random_pairs(K, y, C, sweeps=20, both=False)
 
 
@@ -113,19 +115,20 @@ def no_upper_bound(K: Array, y: Array, C: float) -> Array:
     return by_random_pairs(K, y, np.inf, sweeps=20)
 
 
-@exercise.mistake("Only the first few alphas moved. Do you loop over features in place of points?")
-def n_and_d_swapped(K: Array, y: Array, C: float) -> Array:
-    d = 10
+@exercise.mistake("Only the first few alphas ever move. Does your loop reach every point?")
+def first_rows_only(K: Array, y: Array, C: float) -> Array:
+    d = 8
     return np.append(by_random_pairs(K[:d, :d], y[:d], C, sweeps=20), np.zeros(len(y) - d))
 
 
 @exercise.mistake(
-    "alpha is feasible but short of the top. A loop of your own may stop too soon: print the dual "
-    "value as you go, and no step should lower it. A library that finished was given another "
-    "problem: compare its objective and bounds with the dual's, and keep any jitter tiny."
+    "alpha is feasible but short of the top. Print the dual value as you go. If it is still "
+    "rising at the end, the loop stops too soon. If it falls or sticks, check the step, and that "
+    "each error comes from the current alpha and the score itself, not its sign. With a library, "
+    "compare your objective and bounds with the dual's, and keep any jitter tiny."
 )
 def short_of_the_top(K: Array, y: Array, C: float) -> Array:
-    return by_random_pairs(K, y, C, sweeps=1)
+    return by_violating_pairs(K, y, C, steps=8)
 
 
 @exercise.mistake("Your alphas pile up at a cap below C. Is your upper bound the C you were given?")
@@ -139,8 +142,8 @@ def times_labels(K: Array, y: Array, C: float) -> Array:
 
 
 @exercise.mistake(
-    "alpha stays at 0. Are you going uphill on the dual? A QP library minimises. "
-    "With pairs, print the room that you allow the first step: it should not be 0."
+    "alpha ends at 0. Are you going uphill on the dual? A library minimises. With a loop of your "
+    "own, print the first step: it should not be 0, nor be rounded to 0 by an array of integers."
 )
 def never_moves(K: Array, y: Array, C: float) -> Array:
     return by_cvxopt(y[:, None] * K * y, y, C, reward=-1)
@@ -164,3 +167,28 @@ def half_twice(K: Array, y: Array, C: float) -> Array:
 @exercise.mistake("K already holds the inner products. You have treated its rows as points.")
 def kernel_taken_for_data(K: Array, y: Array, C: float) -> Array:
     return by_cvxopt(y[:, None] * (K @ K.T) * y, y, C)
+
+
+@exercise.mistake(
+    "Only two alphas have left 0, which is the work of one step. Does the loop end there, as at a "
+    "`return` inside it, or pick the same pair for ever?"
+)
+def one_step(K: Array, y: Array, C: float) -> Array:
+    return by_violating_pairs(K, y, C, steps=1)
+
+
+@exercise.mistake(
+    "Your alphas are about as large as the constraints allow, as if nothing pushed back. Each "
+    "step changes every point's slope, or error: are they worked out afresh, from K?"
+)
+def slopes_never_change(K: Array, y: Array, C: float) -> Array:
+    return by_violating_pairs(K, y, C, scores=np.zeros_like)
+
+
+@exercise.mistake(
+    "alpha is feasible but overshoots: scaling it down would raise the dual value. Check the size "
+    "of a step, and the errors that steer it. They must come from the score itself, not its sign, "
+    "and every one of them changes at every step, so a stored one goes stale."
+)
+def overshoots(K: Array, y: Array, C: float) -> Array:
+    return by_violating_pairs(K, y, C, scores=lambda f: f / 3)

@@ -7,7 +7,9 @@ from autograder.authoring import (
     Frozen,
     Wrong,
     array,
+    nearest,
     require_optimal,
+    shortfall,
 )
 
 
@@ -23,23 +25,38 @@ def _symptom(alpha: Array, case: Frozen) -> str:
     small = 1e-3 * case.largest
     if abs(alpha).max() <= small:
         return "never_moves"
-    if alpha.min() < -small and (alpha * case.y).min() >= -small:
-        return "times_labels"
-    if not alpha[10:].any():
-        return "n_and_d_swapped"
     if alpha.min() < -small:
-        return "wrong_clipping_bounds"
+        is_signed = abs(shortfall(alpha * case.y, case)) < 0.1 * case.optimum
+        return "times_labels" if is_signed and abs(alpha.sum()) <= small else "leaves_the_box"
     if alpha.max() > case.C + small:
-        return "wrong_clipping_bounds" if np.isclose(alpha, case.C).any() else "no_upper_bound"
-    # Distances between the w that two alphas give, since duplicated points can trade their alphas.
-    miss = {k: np.linalg.norm(case.root @ (alpha - a)) for k, a in case.elsewhere.items()}
-    nearest = min(miss, key=miss.__getitem__)
-    near = miss[nearest] < 0.04 * np.linalg.norm(case.root @ (alpha - case.centre))
-    if near and np.isclose(alpha @ case.y, case.elsewhere[nearest] @ case.y, 0.03, small):
-        return str(nearest)
-    if abs(alpha @ case.y) > small:
-        return "clip_and_shift"
-    return "cap_too_low" if _settled_below_c(alpha, case) else "short_of_the_top"
+        return "leaves_the_box" if np.isclose(alpha, case.C).any() else "no_upper_bound"
+    if other := _other_optimum(alpha, case):
+        return other
+    return "unbalanced" if abs(alpha @ case.y) > small else _how_it_falls_short(alpha, case)
+
+
+def _other_optimum(alpha: Array, case: Frozen) -> str:
+    # Compared by the w that they give, since duplicated points can trade their alphas.
+    others = {name: case.root @ other for name, other in case.elsewhere.items()}
+    name = nearest(case.root @ alpha, case.root @ case.centre, others, share=0.04)
+    if name and np.isclose(alpha @ case.y, case.elsewhere[name] @ case.y, 0.03, 1e-3 * case.C):
+        return name
+    return ""
+
+
+def _how_it_falls_short(alpha: Array, case: Frozen) -> str:
+    """For a feasible alpha."""
+    if np.count_nonzero(alpha) == 2:
+        return "one_step"
+    if not alpha[len(alpha) // 2 :].any():
+        return "first_rows_only"
+    if _settled_below_c(alpha, case):
+        return "cap_too_low"
+    # Scaling alpha down raises its value only if that value is below half of its sum.
+    if case.optimum - shortfall(alpha, case) > 0.45 * alpha.sum():
+        return "short_of_the_top"
+    most = case.C * (len(alpha) - abs(case.y.sum()))
+    return "slopes_never_change" if alpha.sum() > 0.98 * most else "overshoots"
 
 
 def _settled_below_c(alpha: Array, case: Frozen) -> bool:

@@ -29,7 +29,10 @@ def as_a_column(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
     return np.asarray((K_new * y * alpha).sum(axis=1, keepdims=True) + b)
 
 
-@exercise.mistake("Every alpha is at least 0. What makes a point vote for the class -1?")
+@exercise.mistake(
+    "Your sum has no labels. Every alpha is at least 0, so what makes a point vote for the class "
+    "-1?"
+)
 def labels_missing(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
     return K_new @ alpha + b
 
@@ -62,3 +65,15 @@ def sums_the_wrong_axis(K_new: Array, alpha: Array, y: Array, b: float) -> Array
 @exercise.mistake("You add up the whole matrix. Sum along each row, for one score a new point.")
 def sums_everything(K_new: Array, alpha: Array, y: Array, b: float) -> float:
     return float((K_new * alpha * y).sum() + b)
+
+
+@exercise.mistake(
+    "You multiply each score by one label. Inside the sum, every alpha goes with its own."
+)
+def new_points_label(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
+    return K_new @ alpha * y + b
+
+
+@exercise.mistake("Your training points all count equally. Each is weighted by its alpha.")
+def alpha_missing(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
+    return K_new @ y + b

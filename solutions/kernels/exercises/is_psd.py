@@ -22,15 +22,22 @@ def shown(K: Any, part: str, note: str) -> Case:
 
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
-    """Each part has both verdicts, and every case is 1000 times clear of the thresholds."""
+    """Each part has both verdicts, and every case is 1000 times clear of the thresholds.
+
+    A case probes one of the two tests, so that a mistake in each can be named.
+    """
+    yield shown([[3]], SIGNS, "one point")
+    yield shown([[-2]], SIGNS, "one point, and the eigenvalue -2")
     yield shown([[2, -1], [-1, 2]], SIGNS, "eigenvalues 1 and 3")
     yield shown([[1, 2], [2, 1]], SIGNS, "eigenvalues -1 and 3")
     yield shown([[4, 0], [0, 0]], SIGNS, "eigenvalues 0 and 4")
     yield shown([[1, 2, 2], [2, 1, 2], [2, 2, 1]], SIGNS, "eigenvalues -1, -1 and 5")
+    yield shown([[1, 1, 1], [1, 1, 1], [1, 1, 0]], SIGNS, "eigenvalues -0.73, 0 and 2.73")
     yield Case(with_eigenvalues(rng, *rng.uniform(1, 5, 6)), part=SIGNS)
     yield Case(with_eigenvalues(rng, -0.05, *rng.uniform(1, 5, 6)), part=SIGNS)
 
     yield shown([[2, 1], [0, 2]], SYMMETRY, "not symmetric")
+    yield shown([[2, 0, 1], [0, 2, 0], [0.9, 0, 2]], SYMMETRY, "not symmetric, in a corner")
     yield shown([[3, 1], [1, 2]], SYMMETRY, "symmetric, with positive eigenvalues")
     yield shown([[1, 3], [3, 2]], SYMMETRY, "symmetric, with a negative eigenvalue")
     K = with_eigenvalues(rng, *rng.uniform(2, 5, 5))
@@ -39,12 +46,13 @@ def cases(rng: Rng) -> Iterator[Case]:
 
     yield shown([[0, 0], [0, 0]], SCALE, "all zeros, so vᵀKv = 0 for every v")
     yield shown([[1e12, 0], [0, -0.5]], SCALE, "beside 1e12, the eigenvalue -0.5 is rounding")
-    yield shown([[1e-12, 0], [0, -1e-12]], SCALE, "tiny, but as negative as it is positive")
+    yield shown([[1e-20, 0], [0, -1e-20]], SCALE, "tiny, but as negative as it is positive")
     yield shown([[1, 0], [0, -2e-6]], SCALE, "-2e-6 is more than rounding")
     yield shown([[2e12, 0.5], [0, 2e12]], SCALE, "beside 2e12, an asymmetry of 0.5 is rounding")
-    yield shown([[2e-12, 1e-12], [0, 2e-12]], SCALE, "tiny, and far from symmetric")
+    yield shown([[2e-20, 1e-20], [0, 2e-20]], SCALE, "tiny, and far from symmetric")
+    yield shown([[1, 2e-6], [0, 1]], SCALE, "an asymmetry of 2e-6 is more than rounding")
     yield Case(1e10 * with_eigenvalues(rng, -1e-13, 0, 0, *rng.uniform(1, 5, 3)), part=SCALE)
-    yield Case(1e-12 * with_eigenvalues(rng, -0.3, *rng.uniform(1, 5, 4)), part=SCALE)
+    yield Case(1e-20 * with_eigenvalues(rng, -0.3, *rng.uniform(1, 5, 4)), part=SCALE)
 
 
 def symmetric(K: Array) -> bool:
@@ -70,47 +78,49 @@ def by_a_shifted_cholesky(K: Array) -> bool:
     return symmetric(K)
 
 
-@exercise.mistake("Symmetry is never tested. eigvalsh reads one triangle and assumes the other.")
+@exercise.mistake(
+    "You accept matrices that are not symmetric. Eigenvalues do not show that, so it needs a test "
+    "of its own."
+)
 def symmetry_not_checked(K: Array) -> bool:
     return none_negative(K)
 
 
-@exercise.mistake("Rounding turns a zero eigenvalue into a slightly negative one. Allow for that.")
+@exercise.mistake(
+    "You reject an eigenvalue that is negative only by rounding. Allow for that, in proportion to "
+    "the largest."
+)
 def no_tolerance(K: Array) -> bool:
     return symmetric(K) and bool(np.linalg.eigvalsh(K).min() >= 0)
 
 
-@exercise.mistake("K and 1e12·K must get one verdict, so the eigenvalues' tolerance has to scale.")
+@exercise.mistake(
+    "Your tolerance for the eigenvalues does not scale with K, yet K and 1e12·K must get one "
+    "verdict."
+)
 def absolute_tolerance(K: Array) -> bool:
     return symmetric(K) and bool(np.linalg.eigvalsh(K).min() >= -1e-9)
 
 
 @exercise.mistake(
-    "Your test of symmetry does not scale with K. np.allclose, for one, "
-    "calls any two numbers equal if they are within 1e-8."
+    "Your test of symmetry does not scale with K, yet K and 1e12·K must get one verdict. Beware "
+    "that np.allclose has a fixed tolerance too."
 )
 def absolute_symmetry(K: Array) -> bool:
     return bool(np.allclose(K, K.T)) and none_negative(K)
 
 
 @exercise.mistake(
-    "Neither of your tolerances scales with K, yet K and 1e12·K must get one verdict."
+    "You reject an asymmetry that is only rounding. Allow for that, in proportion to the largest "
+    "entry."
 )
-def nothing_scales(K: Array) -> bool:
-    return bool(np.allclose(K, K.T) and np.linalg.eigvalsh(K).min() >= -1e-9)
-
-
-@exercise.mistake("Both tests need room for rounding, in proportion to the size of K.")
-def textbook_test(K: Array) -> bool:
-    return bool(np.allclose(K, K.T) and np.linalg.eigvalsh(K).min() >= 0)
-
-
-@exercise.mistake("K[i, j] and K[j, i] may differ by rounding. Compare with the largest entry.")
 def exact_symmetry(K: Array) -> bool:
     return bool((K == K.T).all()) and none_negative(K)
 
 
-@exercise.mistake("That tests for positive definite. Semidefinite allows an eigenvalue of 0.")
+@exercise.mistake(
+    "You reject an eigenvalue of 0, as a test for positive definite does. Semidefinite allows it."
+)
 def strictly_positive(K: Array) -> bool:
     return symmetric(K) and bool(np.linalg.eigvalsh(K).min() > 0)
 
@@ -125,11 +135,25 @@ def determinant_only(K: Array) -> bool:
     return symmetric(K) and bool(np.linalg.det(K) >= 0)
 
 
-@exercise.mistake("Only the zero matrix fails. Do you divide by 0, or use < where ≤ is needed?")
+@exercise.mistake("You reject the zero matrix. Do you divide by 0, or use < where ≤ is needed?")
 def rejects_the_zero_matrix(K: Array) -> bool:
     return bool(K.any()) and symmetric(K) and none_negative(K)
 
 
-@exercise.mistake("Both of your comparisons are exact. Each needs room for rounding.")
-def exact_throughout(K: Array) -> bool:
-    return bool((K == K.T).all() and np.linalg.eigvalsh(K).min() >= 0)
+@exercise.mistake("You reject an eigenvalue of 0 beside a positive one. Is your threshold below 0?")
+def positive_threshold(K: Array) -> bool:
+    return symmetric(K) and bool(np.linalg.eigvalsh(K).min() >= 1e-9 * np.linalg.norm(K, 2))
+
+
+@exercise.mistake("You accept a matrix as soon as one eigenvalue passes. The least must pass.")
+def one_eigenvalue_is_enough(K: Array) -> bool:
+    return symmetric(K) and bool(np.linalg.eigvalsh(K).max() >= 0)
+
+
+@exercise.mistake(
+    "You accept a matrix whose leading minors are 1, 0 and 0. Minors of 0 settle nothing, and "
+    "this one has a negative eigenvalue."
+)
+def leading_minors(K: Array) -> bool:
+    unit = K / (abs(K).max() or 1)
+    return symmetric(K) and all(np.linalg.det(unit[:k, :k]) >= -1e-9 for k in range(1, len(K) + 1))

@@ -114,7 +114,19 @@ def root_two_everywhere(X: Array, degree: int) -> Array:
     return columns * np.sqrt(np.minimum(counts, 2))
 
 
-@exercise.mistake("It works for two input features only. X may have any number.", by_pattern=True)
+@exercise.mistake(
+    "Of these cases, it works only for two input features at degree 2. X may have any number.",
+    by_pattern=True,
+)
 def two_inputs_only(X: Array, degree: int) -> Array:
     a, b = X.T
     return np.column_stack([np.ones(len(X)), a * a, b * b, np.sqrt(2) * np.array([a, b, a * b]).T])
+
+
+@exercise.mistake(
+    "That is the map of (x·z)^degree. The 1 in the kernel brings every lower degree too."
+)
+def top_degree_only(X: Array, degree: int) -> Array:
+    columns, counts = monomials(X, degree)
+    picks = combinations_with_replacement(range(X.shape[1] + 1), degree)
+    return np.asarray((columns * np.sqrt(counts))[:, [0 not in pick for pick in picks]])

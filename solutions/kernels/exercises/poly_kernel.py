@@ -41,7 +41,7 @@ def constant_outside(X: Array, Z: Array, degree: int) -> Array:
     return 1 + (X @ Z.T) ** degree
 
 
-@exercise.mistake("It is right for degree 2 only. Use the argument `degree`.")
+@exercise.mistake("You always raise to the power 2. Use the argument `degree`.")
 def always_quadratic(X: Array, Z: Array, degree: int) -> Array:
     return (1 + X @ Z.T) ** 2
 

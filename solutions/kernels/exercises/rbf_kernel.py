@@ -14,12 +14,12 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(X, Z, 0.2, public=True, note="the squared distances are 0 and 5")
     X = np.array([[0.0, 1], [1, 1], [0.5, -1]])
     yield Case(X, X, 0.3, public=True, note="a Gram matrix, with Z equal to X")
-    shapes = [(2, 4, 3), (4, 3, 1), (5, 1, 2), (4, 4, 3), (3, 6, 1), (9, 7, 5)]
+    shapes = [(2, 4, 3), (4, 3, 1), (3, 3, 2), (5, 1, 2), (3, 6, 1), (9, 7, 5)]
     for i, (n, m, d) in enumerate(shapes):
         gamma = round(rng.uniform(0.1, 0.4) if i % 2 else rng.uniform(1.5, 3), 2)
         spread = 0.7 / np.sqrt(gamma * d)  # so that few entries are near 0 or 1
         X, Z = rng.normal(1, spread, (n, d)), rng.normal(1, spread, (m, d))
-        yield Case(X, Z, gamma, public=i < 2)
+        yield Case(X, Z, gamma, public=i < 3)
 
 
 def squared_distances(X: Array, Z: Array) -> Array:
@@ -90,3 +90,25 @@ def square_outside(X: Array, Z: Array, gamma: float) -> Array:
 @exercise.mistake("That is one number for the two sets. Each pair of rows needs its own distance.")
 def one_norm_for_everything(X: Array, Z: Array, gamma: float) -> float:
     return float(np.exp(-gamma * np.linalg.norm(X - Z) ** 2))
+
+
+@exercise.mistake(
+    "You put 1 on the diagonal. That is right only where X[i] and Z[i] are one point."
+)
+def unit_diagonal(X: Array, Z: Array, gamma: float) -> Array:
+    return np.where(np.eye(len(X), len(Z)), 1, by_expanding_the_square(X, Z, gamma))
+
+
+@exercise.mistake(
+    "You copy K[i, j] to K[j, i]. With two sets of points, the matrix is not symmetric."
+)
+def mirrored(X: Array, Z: Array, gamma: float) -> Array:
+    K = by_expanding_the_square(X, Z, gamma)
+    return np.triu(K) + np.triu(K, 1).T if len(X) == len(Z) else K
+
+
+@exercise.mistake(
+    "That is one number, from all the pairs' distances added up. Sum over the features only."
+)
+def all_pairs_pooled(X: Array, Z: Array, gamma: float) -> float:
+    return float(np.exp(-gamma * squared_distances(X, Z).sum()))

@@ -54,8 +54,8 @@ def from_cosh_and_sinh(case: Frozen) -> Proof:
 
 
 @exercise.mistake(
-    "A minus sign cannot come from a multiple or a series. Multiply out the squared distance, "
-    "and see which sign x·z really has in the exponent."
+    "A minus sign cannot come from a multiple or a series. If you need one for the goal, multiply "
+    "out the squared distance, and see which sign x·z really has in the exponent."
 )
 def negative_coefficient(case: Frozen) -> Proof:
     return [DOT, SCALED, ("coupled", "exp(-2*gamma*x.z)", "series", "scaled", "(-1)^n/n!"), LAST]
@@ -95,7 +95,10 @@ def g_uses_both_points(case: Frozen) -> Proof:
     return [DOT, SCALED, COUPLED, ("rbf", GOAL, "sandwich", "coupled", "exp(-gamma*(x.x + z.z))")]
 
 
-@exercise.mistake("Only whole powers are repeated products. Can gamma enter at an earlier step?")
+@exercise.mistake(
+    "A kernel may be raised only to the powers 0, 1, 2, ... If gamma has to reach an exponent, "
+    "bring it in at an earlier step."
+)
 def fractional_power(case: Frozen) -> Proof:
     plain = ("plain", "exp(x.z)", "series", "dot", "1/n!")
     return [DOT, plain, ("coupled", "plain^(2*gamma)", "power", "plain", "2*gamma"), LAST]
@@ -104,3 +107,15 @@ def fractional_power(case: Frozen) -> Proof:
 @exercise.mistake("Multiply out the goal's exponent. What does your last line still lack?")
 def stops_short(case: Frozen) -> Proof:
     return [DOT, SCALED, COUPLED]
+
+
+@exercise.mistake(
+    "The rule 'linear' gives x·z and nothing else. Even a multiple of it needs a further step."
+)
+def more_than_linear(case: Frozen) -> Proof:
+    return [("scaled", "2*gamma*x.z", "linear"), COUPLED, LAST]
+
+
+@exercise.mistake("Give the coefficient alone. The rule itself supplies the kernel's n-th power.")
+def term_for_coefficient(case: Frozen) -> Proof:
+    return [DOT, SCALED, ("coupled", "exp(scaled)", "series", "scaled", "scaled^n/n!"), LAST]

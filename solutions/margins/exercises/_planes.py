@@ -49,3 +49,18 @@ def worst_at(row: int, given: Scene) -> Scene:
     X, y, w, b = given
     shift = row - int(np.argmin(y * (X @ w + b)))
     return np.roll(X, shift, axis=0), np.roll(y, shift), w, b
+
+
+def exact_scene(rng: Rng, margins: list[float], d: int) -> Scene:
+    """Small binary fractions, so that y·f is exact in any order of operations."""
+    while True:
+        y = labels(rng, len(margins))
+        w = np.append(rng.choice([-2, -0.5, 0.5, 2]), rng.choice([-1.5, -0.5, 0.75, 1.5], d - 1))
+        b = float(rng.choice([-1.75, -0.5, 0.75, 1.5]))
+        X = rng.integers(-6, 7, (len(y), d)) / 2
+        X[:, 0] += (y * margins - X @ w - b) / w[0]
+        kinks = X[np.equal(margins, 1)]
+        # Independent edges make the shares unique, so that the judge can solve for them.
+        if len(kinks) < 2 or np.linalg.svd(kinks).S[-1] > 0.1:
+            rows = rng.permutation(len(y))
+            return X[rows], y[rows], w, b

@@ -83,3 +83,14 @@ def only_shrinks(X: Array, y: Array, w: Array, b: float) -> Any:
 def farthest_point(X: Array, y: Array, w: Array, b: float) -> Any:
     most = np.max(y * (X @ w + b))
     return w / most, b / most
+
+
+@exercise.mistake("A least y·f(x) above 1 needs fixing too: then w and b must shrink.")
+def only_grows(X: Array, y: Array, w: Array, b: float) -> Any:
+    least = min(1, np.min(y * (X @ w + b)))
+    return w / least, b / least
+
+
+@exercise.mistake("Your least y·f(x) leaves out b, which is part of every score.")
+def bias_left_out(X: Array, y: Array, w: Array, b: float) -> Any:
+    return w / np.min(y * (X @ w)), b / np.min(y * (X @ w))

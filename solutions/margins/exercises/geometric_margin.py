@@ -98,3 +98,25 @@ def sign_dropped(X: Array, y: Array, w: Array, b: float) -> Any:
 def stops_at_first_error(X: Array, y: Array, w: Array, b: float) -> Any:
     margins = y * (X @ w + b) / np.linalg.norm(w)
     return next(iter(margins[margins < 0]), margins.min())
+
+
+@exercise.mistake(
+    "You pick the point nearest the plane. A misclassified point is worse when it is farther."
+)
+def nearest_point(X: Array, y: Array, w: Array, b: float) -> Any:
+    return min(y * (X @ w + b), key=abs) / np.linalg.norm(w)
+
+
+@exercise.mistake("Your margin is never above 0. Does a running minimum start at 0?")
+def never_above_zero(X: Array, y: Array, w: Array, b: float) -> Any:
+    return min(0, np.min(y * (X @ w + b)) / np.linalg.norm(w))
+
+
+@exercise.mistake("You divide by ‖w‖². Doubling w and b would then halve the margin.")
+def norm_squared(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.min(y * (X @ w + b)) / (w @ w)
+
+
+@exercise.mistake("The label multiplies the whole score, b included.")
+def bias_outside(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.min(y * (X @ w) + b) / np.linalg.norm(w)

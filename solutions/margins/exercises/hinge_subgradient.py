@@ -14,26 +14,11 @@ from autograder.authoring import (
 )
 
 from ..judges.hinge_subgradient import judge
-from ._planes import Scene, labels, worked_example
+from ._planes import Scene, exact_scene, worked_example
 
 SMOOTH, KINK = "off the kink", "on the kink"
 exercise = Exercise(reference.hinge_subgradient, points={SMOOTH: 2, KINK: 1})
 exercise.judge(judge)
-
-
-def exact_scene(rng: Rng, margins: list[float], d: int) -> Scene:
-    """Small binary fractions, so that y·f is exact in any order of operations."""
-    while True:
-        y = labels(rng, len(margins))
-        w = np.append(rng.choice([-2, -0.5, 0.5, 2]), rng.choice([-1.5, -0.5, 0.75, 1.5], d - 1))
-        b = float(rng.choice([-1.75, -0.5, 0.75, 1.5]))
-        X = rng.integers(-6, 7, (len(y), d)) / 2
-        X[:, 0] += (y * margins - X @ w - b) / w[0]
-        kinks = X[np.equal(margins, 1)]
-        # Independent edges make the shares unique, so that the judge can solve for them.
-        if len(kinks) < 2 or np.linalg.svd(kinks).S[-1] > 0.1:
-            rows = rng.permutation(len(y))
-            return X[rows], y[rows], w, b
 
 
 def case_for(given: Scene, C: float, public: bool = False, note: str = "") -> Case:
@@ -56,7 +41,7 @@ def cases(rng: Rng) -> Iterator[Case]:
         yield case_for(exact_scene(rng, others[:n], d), C, public=n == 5)
     # An odd number of kinks, so that their labels cannot cancel in grad_b.
     for kinks, n, d, C in ((3, 3, 3, 0.5), (1, 5, 2, 3.0), (3, 7, 4, 0.75), (3, 0, 5, 2.0)):
-        yield case_for(exact_scene(rng, [1] * kinks + others[:n], d), C, public=n == 3)
+        yield case_for(exact_scene(rng, [1] * kinks + others[:n], d), C, public=n <= 3)
 
 
 def with_shares(X: Array, y: Array, w: Array, C: float, shares: Any) -> Any:
@@ -98,7 +83,10 @@ def regulariser_repeated(X: Array, y: Array, w: Array, b: float, C: float) -> An
     return with_shares(X, y, len(y) * w, C, y * (X @ w + b) < 1)
 
 
-@exercise.mistake("A hinge falls as the margin grows. Check the sign of its slope.")
+@exercise.mistake(
+    "The hinges' share has the wrong sign, in grad_w and in grad_b. A hinge falls as the margin "
+    "grows."
+)
 def hinge_sign(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     return with_shares(X, y, w, -C, y * (X @ w + b) < 1)
 
@@ -114,8 +102,11 @@ def bias_without_price(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     return grad_w, grad_b / C
 
 
-@exercise.mistake("Only the kink goes wrong. Look for < in one place and <= in another, or a 0/0.",
-                  by_pattern=True)  # fmt: skip
+@exercise.mistake(
+    "Only points on the kink go wrong. Each may count with a share from 0 to 1, the same in "
+    "grad_w and grad_b. Look for < in one place and <= in another, or a 0/0.",
+    by_pattern=True,
+)
 def kink_counted_for_bias_only(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     margins = y * (X @ w + b)
     return with_shares(X, y, w, C, margins < 1)[0], with_shares(X, y, w, C, margins <= 1)[1]
@@ -134,3 +125,54 @@ def tested_without_label(X: Array, y: Array, w: Array, b: float, C: float) -> An
 @exercise.mistake("The derivative of ‖w‖² is 2w, but the objective has half of that.")
 def half_forgotten(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     return with_shares(X, y, 2 * w, C, y * (X @ w + b) < 1)
+
+
+@exercise.mistake(
+    "grad_w is right, and grad_b has the wrong sign. Does raising b help a positive point?"
+)
+def bias_sign(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    grad_w, grad_b = with_shares(X, y, w, C, y * (X @ w + b) < 1)
+    return grad_w, -grad_b
+
+
+@exercise.mistake("grad_b is right. In grad_w, the hinges' share has the wrong sign.")
+def weights_sign(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    grad_w, grad_b = with_shares(X, y, w, C, y * (X @ w + b) < 1)
+    return 2 * w - grad_w, grad_b
+
+
+@exercise.mistake("grad_w is right, but your grad_b has b itself in it. The objective has no ½b².")
+def bias_penalised(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    grad_w, grad_b = with_shares(X, y, w, C, y * (X @ w + b) < 1)
+    return grad_w, grad_b + b
+
+
+@exercise.mistake("You add the same number to every entry of grad_w. Sum over the points only.")
+def summed_over_features(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    grad_w, grad_b = with_shares(X, y, w, C, y * (X @ w + b) < 1)
+    return w + np.sum(grad_w - w), grad_b
+
+
+@exercise.mistake(
+    "The points beyond the corridor pull, and the others do not. Where is a hinge flat?"
+)
+def wrong_points_pull(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, C, y * (X @ w + b) > 1)
+
+
+@exercise.mistake(
+    "You weight each point by its loss. A hinge has the same slope however high it is."
+)
+def weighted_by_loss(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, C, np.maximum(0, 1 - y * (X @ w + b)))
+
+
+@exercise.mistake(
+    "Later points are tested against your running gradient. `grad_w = w` makes no copy."
+)
+def weights_overwritten(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    grad_b = 0.0
+    for x, label in zip(X, y, strict=True):
+        if label * (x @ w + b) < 1:
+            w, grad_b = w - C * label * x, grad_b - C * label
+    return w, grad_b

@@ -59,7 +59,10 @@ def natural_logarithm(m: Array) -> Any:
     return losses(m, logistic=np.logaddexp(0, -m))
 
 
-@exercise.mistake("exp(1000) overflows, though its logarithm is small. Avoid ever forming it.")
+@exercise.mistake(
+    "Your logistic loss is infinite at m = -1000, where exp(-m) overflows. Its logarithm is "
+    "small, so avoid ever forming it."
+)
 def overflow(m: Array) -> Any:
     return losses(m, logistic=np.log2(1 + np.exp(-m)))
 
@@ -83,7 +86,10 @@ def squared_hinge(m: Array) -> Any:
     return losses(m, squared=(1 - m).clip(0) ** 2)
 
 
-@exercise.mistake("A point inside the corridor can still be classified correctly.")
+@exercise.mistake(
+    "Your 0-1 loss charges up to m = 1, but a point inside the corridor can be classified "
+    "correctly."
+)
 def error_below_one(m: Array) -> Any:
     return losses(m, zero_one=m < 1)
 
@@ -101,3 +107,25 @@ def hinge_at_zero(m: Array) -> Any:
 @exercise.mistake("Only the logarithm is in base 2. The exponential is still e to the -m.")
 def both_bases_changed(m: Array) -> Any:
     return losses(m, logistic=np.logaddexp2(0, -m))
+
+
+@exercise.mistake("Your hinge turns negative beyond m = 1. It should stay at 0 there.")
+def hinge_not_clipped(m: Array) -> Any:
+    return losses(m, hinge=1 - m)
+
+
+@exercise.mistake(
+    "Your hinge is one number. np.max reduces an array, and np.maximum goes entry by entry."
+)
+def one_hinge_for_all(m: Array) -> Any:
+    return losses(m, hinge=np.max(1 - m))
+
+
+@exercise.mistake("Your squared loss squares m alone. The square is on all of 1 - m.")
+def square_misplaced(m: Array) -> Any:
+    return losses(m, squared=1 - m**2)
+
+
+@exercise.mistake("You multiply by ln 2. To reach base 2, should the loss at m = 0 shrink or grow?")
+def base_changed_backwards(m: Array) -> Any:
+    return losses(m, logistic=np.logaddexp(0, -m) * np.log(2))

@@ -21,8 +21,12 @@ def case_for(given: Scene, public: bool = False, note: str = "") -> Case:
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
     yield case_for(worked_example(b=-9, scale=0.125), True, "the example in the docstring")
-    for n, d in ((5, 2), (4, 6), (7, 3), (12, 4)):
-        yield case_for(scene(rng, mixed_margins(rng, n), d), public=n == 5)
+    # Mirrored, so that each class is misclassified, inside the corridor and beyond it.
+    X, y, w, b = scene(rng, mixed_margins(rng, 5), 2)
+    yield case_for((X, y, w, b), public=True)
+    yield case_for((X, -y, -w, -b), public=True)
+    for n, d in ((4, 6), (12, 4)):
+        yield case_for(scene(rng, mixed_margins(rng, n), d))
     yield case_for(separated(rng, 6, 3, 1.5), True, "every point is beyond the corridor")
 
 
@@ -72,7 +76,10 @@ def capped_at_one(X: Array, y: Array, w: Array, b: float) -> Any:
     return np.clip(1 - y * (X @ w + b), 0, 1)
 
 
-@exercise.mistake("np.max reduces an array to one number. np.maximum compares entry by entry.")
+@exercise.mistake(
+    "That is the largest shortfall alone. np.max reduces an array to one number, and np.maximum "
+    "compares entry by entry."
+)
 def max_for_maximum(X: Array, y: Array, w: Array, b: float) -> Any:
     return np.max(1 - y * (X @ w + b), 0)
 
@@ -86,3 +93,14 @@ def slack_as_distance(X: Array, y: Array, w: Array, b: float) -> Any:
 def errors_only(X: Array, y: Array, w: Array, b: float) -> Any:
     margins = y * (X @ w + b)
     return np.where(margins < 0, 1 - margins, 0)
+
+
+@exercise.mistake("Your negative points get negative slacks. y - f(x) is the shortfall times y.")
+def signed_by_label(X: Array, y: Array, w: Array, b: float) -> Any:
+    scores = X @ w + b
+    return (y - scores) * (y * scores < 1)
+
+
+@exercise.mistake("You keep the negative values of 1 - y·f(x), and drop the positive ones.")
+def wrong_side_clipped(X: Array, y: Array, w: Array, b: float) -> Any:
+    return np.minimum(0, 1 - y * (X @ w + b))

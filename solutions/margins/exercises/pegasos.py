@@ -6,20 +6,9 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
-from ._planes import labels
+from ._visits import telling_run
 
 exercise = Exercise(reference.pegasos, points=3, seconds=10)
-
-
-def is_telling(X: Array, y: Array, lam: float, order: Any) -> bool:
-    """No visit is near margin 1, and at one of them shrinking first would change the verdict."""
-    total, margins = np.zeros(X.shape[1]), []
-    for done, i in enumerate(order):
-        margins.append(y[i] * X[i] @ total / (lam * max(done, 1)))
-        total += (margins[-1] < 1) * y[i] * X[i]
-    m = np.array(margins)
-    shrunk = m * (1 - 1 / np.arange(1, len(m) + 1))
-    return bool(abs(m - 1).min() > 0.01 and ((m > 1) & (shrunk < 0.99)).any())
 
 
 @exercise.cases
@@ -27,13 +16,9 @@ def cases(rng: Rng) -> Iterator[Case]:
     X, y = np.array([[2.0, 1], [0, 2], [3, 0]]), np.array([1.0, -1, 1])
     yield Case(X, y, 2.0, np.array([2, 0, 1, 0]), public=True, note="the example in the docstring")
     yield Case(X, y, 4.0, np.array([0, 2, 1, 1, 2]), public=True, note="visit 2 has margin 1.5")
+    yield Case(X, y, 0.5, np.array([1, 0]), public=True, note="a negative point comes first")
     for n, d, lam, visits in ((4, 2, 0.3, 9), (5, 3, 1.5, 12), (9, 4, 0.4, 6), (12, 5, 0.1, 40)):
-        while True:
-            y, order = labels(rng, n), rng.integers(n, size=visits)
-            X = (rng.normal(size=(n, d)) + 0.4 * y[:, None]).round(2)
-            if is_telling(X, y, lam, order):
-                break
-        yield Case(X, y, lam, order, public=n == 4)
+        yield Case(*telling_run(rng, n, d, lam, visits), public=n == 4)
 
 
 @exercise.right
@@ -123,7 +108,9 @@ def projected(X: Array, y: Array, lam: float, order: Any) -> Any:
     return w
 
 
-@exercise.mistake("That is w after the first visit. Is your `return` inside the loop?")
+@exercise.mistake(
+    "That is w after the first visit. Does the loop end there, as at a `return` inside it?"
+)
 def returns_too_early(X: Array, y: Array, lam: float, order: Any) -> Any:
     return run(X, y, lam, order[:1])
 
@@ -131,3 +118,34 @@ def returns_too_early(X: Array, y: Array, lam: float, order: Any) -> Any:
 @exercise.mistake("Your steps grow with t. Python reads 1 / lam * t as (1 / lam) * t.")
 def step_grows(X: Array, y: Array, lam: float, order: Any) -> Any:
     return run(X, y, lam, order, times=1 / np.arange(1, len(order) + 1))
+
+
+@exercise.mistake(
+    "Your w never shrinks. The gradient of the penalty, lam·w, is part of every step."
+)
+def never_shrinks(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = np.zeros(X.shape[1])
+    for t, i in enumerate(order, 1):
+        w = w + (y[i] * X[i] @ w < 1) * y[i] * X[i] / (lam * t)
+    return w
+
+
+@exercise.mistake("You shrink w by the step size alone. The penalty's gradient is lam·w, not w.")
+def shrinks_without_lam(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = np.zeros(X.shape[1])
+    for t, i in enumerate(order, 1):
+        w = w + ((y[i] * X[i] @ w < 1) * y[i] * X[i] - w) / (lam * t)
+    return w
+
+
+@exercise.mistake("Every point pulls w towards itself. A negative point should push it away.")
+def pull_without_label(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = np.zeros(X.shape[1])
+    for t, i in enumerate(order, 1):
+        w = (1 - 1 / t) * w + (y[i] * X[i] @ w < 1) * X[i] / (lam * t)
+    return w
+
+
+@exercise.mistake("That is the average of the iterates. Return the last one.")
+def averaged(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return np.mean([run(X, y, lam, order[: t + 1]) for t in range(len(order))], axis=0)

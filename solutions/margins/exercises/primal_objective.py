@@ -86,3 +86,23 @@ def price_on_the_norm(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
 @exercise.mistake("½‖w‖² is counted once for each point. It belongs outside the sum.")
 def norm_repeated(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
     return np.sum(w @ w / 2 + C * slacks(X, y, w, b))
+
+
+@exercise.mistake("You clip the total, so safe points pay for the others. Clip each point's slack.")
+def sum_clipped(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * max(0, np.sum(1 - y * (X @ w + b)))
+
+
+@exercise.mistake("You return a value for each point. The slacks are added up.")
+def not_summed(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * slacks(X, y, w, b)
+
+
+@exercise.mistake("You count the misclassified points. Each pays for its slack, by the amount.")
+def errors_counted(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * np.sum(y * (X @ w + b) < 0)
+
+
+@exercise.mistake("Your slacks treat every point as positive. Where are the labels?")
+def labels_ignored(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return w @ w / 2 + C * slacks(X, abs(y), w, b).sum()

@@ -57,7 +57,9 @@ def bias_penalised(X: Array, y: Array) -> Any:
     return np.eye(len(p)), p, A, c
 
 
-@exercise.mistake("Your matrices are for u = (w, b). Here b comes first.")
+@exercise.mistake(
+    "You give b the last place, as in u = (w, b). Here it comes first, in both Q and A."
+)
 def bias_last(X: Array, y: Array) -> Any:
     Q, p, A, c = program(X, y)
     return Q[::-1, ::-1], p, np.roll(A, -1, axis=1), c
@@ -106,7 +108,22 @@ def right_side_negated(X: Array, y: Array) -> Any:
     return Q, p, A, -c
 
 
-@exercise.mistake("u has d + 1 entries. Q needs a row and a column for b, though b is free.")
+@exercise.mistake(
+    "Your Q is d by d, but u has d + 1 entries: b needs a row and a column, though it is free."
+)
 def no_room_for_bias(X: Array, y: Array) -> Any:
     Q, p, A, c = program(X, y)
     return Q[1:, 1:], p, A, c
+
+
+@exercise.mistake("Your A has d columns. Multiply out y(w·x + b): b needs a column too.")
+def no_bias_column(X: Array, y: Array) -> Any:
+    Q, p, A, c = program(X, y)
+    return Q, p, A[:, 1:], c
+
+
+@exercise.mistake("In A, only b's column has the labels. Multiply out y(w·x + b).")
+def label_on_bias_only(X: Array, y: Array) -> Any:
+    Q, p, A, c = program(X, y)
+    A[:, 1:] = X
+    return Q, p, A, c

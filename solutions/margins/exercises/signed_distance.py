@@ -69,7 +69,7 @@ def bias_in_the_norm(X: Array, w: Array, b: float) -> Any:
     return (X @ w + b) / np.sqrt(w @ w + b * b)
 
 
-@exercise.mistake("Some books write the plane as w·x - b = 0. In this lab b is added.")
+@exercise.mistake("You subtract b, as some books do. In this lab f(x) = w·x + b.")
 def bias_subtracted(X: Array, w: Array, b: float) -> Any:
     return (X @ w - b) / np.linalg.norm(w)
 

@@ -14,7 +14,7 @@ from autograder.authoring import (
 )
 
 from ..judges.coordinate_ascent import optimal
-from ._drawing import labels
+from ._box_problems import gradient_ascent, swept, well_conditioned
 
 exercise = Exercise(
     reference.coordinate_ascent,
@@ -44,49 +44,14 @@ def posed(K: Array, y: Array, C: float, public: bool) -> Case:
     return Case(K, y, C, public=public, facts=facts | {"nearby": nearby})
 
 
-def well_conditioned(rng: Rng, kernel: str, n: int) -> tuple[Array, Array, float]:
-    """A problem on which honest methods converge quickly, and on which both bounds matter."""
-    while True:
-        y, C = labels(rng, n), float(rng.choice([0.5, 2, 5]))
-        X = rng.normal(size=(n, 16 if kernel == "linear" else 5))
-        X[:, 0] += rng.uniform(0.3, 1.2) * y
-        if kernel == "rbf":
-            K = reference.rbf_kernel(X, X, 0.3) + 1
-        else:
-            K = X @ X.T + 1 if kernel == "linear" else reference.poly_kernel(X, X, 2)
-        K /= np.diag(K).mean()
-        alpha = reference.coordinate_ascent(K, y, C)
-        free = (alpha > 0) & (alpha < C)
-        if free.sum() < n / 3 or (alpha == C).sum() < 3 or (alpha == 0).sum() < 2:
-            continue
-        values = np.linalg.eigvalsh(K[np.ix_(free, free)])
-        if C * np.linalg.norm(K, 2) > 100 or values[0] < 0.05:
-            continue
-        # The lab promises that 100 sweeps are plenty, and slower methods need room too.
-        early = swept(K * np.outer(y, y), 0, C, sweeps=20), projected_gradient(K, y, C, steps=300)
-        best = reference.dual_objective(alpha, K, y)
-        if all(reference.dual_objective(a, K, y) > 0.9995 * best for a in early):
-            return K, y, C
-
-
-def swept(Q: Array, low: float, high: float, sweeps: int = 60) -> Array:
-    a = np.zeros(len(Q))
-    for i in list(range(len(Q))) * sweeps:
-        a[i] = min(high, max(low, a[i] + (1 - Q[i] @ a) / Q[i, i]))
-    return a
-
-
 @exercise.right
 def in_order(K: Array, y: Array, C: float) -> Array:
     return swept(K * np.outer(y, y), 0, C)
 
 
 @exercise.right
-def projected_gradient(K: Array, y: Array, C: float, steps: int = 600) -> Array:
-    a, rate = np.zeros(len(y)), 1 / np.linalg.norm(K, 2)
-    for _ in range(steps):
-        a = (a + rate * (1 - y * (K @ (a * y)))).clip(0, C)
-    return a
+def projected_gradient(K: Array, y: Array, C: float) -> Array:
+    return gradient_ascent(K, y, C, steps=600)
 
 
 @exercise.right
@@ -97,7 +62,10 @@ def quasi_newton(K: Array, y: Array, C: float) -> Any:
     return minimize(lambda a: (a @ Q @ a / 2 - a.sum(), Q @ a - 1), start, jac=True, bounds=box).x
 
 
-@exercise.mistake("That is one sweep. Each update changes what is best for the others: repeat.")
+@exercise.mistake(
+    "That is alpha after one sweep. Each update changes what is best for the others, so repeat. "
+    "If you do, what ends the loop? `before = alpha` makes no copy."
+)
 def single_sweep(K: Array, y: Array, C: float) -> Array:
     return swept(K * np.outer(y, y), 0, C, sweeps=1)
 
@@ -138,12 +106,21 @@ def times_the_labels(K: Array, y: Array, C: float) -> Array:
 
 
 @exercise.mistake(
-    "Your alpha is no better than all zeros, though a right step never lowers D. Check the step's "
-    "sign, that it allows for the parabola's curvature, and that entries move one at a time. "
-    "If alpha stays at 0, is it an array of integers, which rounds each step away?"
+    "Your alpha is no better than all zeros, though a right step never lowers D. Check the slope "
+    "and its labels, the division by the curvature, and that entries move and are clipped one at "
+    "a time. If alpha stays at 0, is it an array of integers, which rounds each step away?"
 )
 def steps_go_downhill(K: Array, y: Array, C: float) -> Array:
     a = np.zeros(len(y))
     for i in list(range(len(y))) * 60:
         a[i] = min(C, max(0, a[i] + 1 - y[i] * (K[i] @ (a * y))))
     return a
+
+
+@exercise.mistake(
+    "alpha is in the box but short of the top. Print D after each sweep. If it is still rising at "
+    "the end, the loop stops too soon. If it falls or sticks, compare your step with the "
+    "parabola's peak."
+)
+def short_of_the_top(K: Array, y: Array, C: float) -> Array:
+    return gradient_ascent(K, y, C, steps=3)

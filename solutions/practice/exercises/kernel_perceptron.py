@@ -14,6 +14,8 @@ exercise = Exercise(reference.kernel_perceptron, points=2)
 def cases(rng: Rng) -> Iterator[Case]:
     K = np.array([[1.0, 2, 0], [2, 5, 1], [0, 1, 1]])
     yield Case(K, np.array([1.0, -1, 1]), 3, public=True)
+    x = np.array([1.0, -1, 2])
+    yield Case(np.outer(x, x), np.sign(x), 2, public=True, note="only the first visit is a mistake")
     mistakes = [known.function for known in exercise.mistakes.values()]
     while not exposes(args := drawn(rng, 6, 4), reference.kernel_perceptron, mistakes):
         pass
@@ -50,7 +52,10 @@ def remembering_mistakes(K: Array, y: Array, epochs: int) -> Array:
     return np.bincount(missed, minlength=len(y)).astype(float)
 
 
-@exercise.mistake("Every score starts at 0. If that is no mistake, does learning ever begin?")
+@exercise.mistake(
+    "Your counts stay at 0. Every score starts at 0, and unless that is a mistake, learning never "
+    "begins."
+)
 def zero_is_right(K: Array, y: Array, epochs: int) -> Array:
     a = np.zeros(len(y))
     for i in list(range(len(y))) * epochs:
@@ -103,3 +108,11 @@ def one_epoch(K: Array, y: Array, epochs: int) -> list[int]:
 @exercise.mistake("Your scores include a bias. This perceptron has none, beyond what is in K.")
 def with_a_bias(K: Array, y: Array, epochs: int) -> list[int]:
     return running_scores(K + 1, y, epochs)
+
+
+@exercise.mistake("Your counts stop at 1. A point that is missed again counts again.")
+def counts_capped(K: Array, y: Array, epochs: int) -> Array:
+    a = np.zeros(len(y))
+    for i in list(range(len(y))) * epochs:
+        a[i] = max(a[i], y[i] * (K[i] @ (a * y)) <= 0)
+    return a

@@ -35,7 +35,9 @@ def as_a_column(K: Array, y: Array, lam: float) -> Any:
     return np.linalg.inv(K) @ y[:, None]
 
 
-@exercise.mistake("That minimises the mean squared error plus the penalty. Ours has the sum.")
+@exercise.mistake(
+    "Your ridge is n·lam, which suits the mean squared error. Our objective has the sum."
+)
 def n_times_lam(K: Array, y: Array, lam: float) -> Any:
     return by_eigenvectors(K, y, len(y) * lam)
 
@@ -68,3 +70,13 @@ def labels_in_the_matrix(K: Array, y: Array, lam: float) -> Any:
 @exercise.mistake("You inverted each entry. A matrix inverse is something else: solve the system.")
 def entrywise_inverse(K: Array, y: Array, lam: float) -> Any:
     return (K + lam * np.identity(len(y))) ** -1 @ y
+
+
+@exercise.mistake("You solve with K - lam·I. The ridge is added.")
+def lam_subtracted(K: Array, y: Array, lam: float) -> Any:
+    return by_eigenvectors(K, y, -lam)
+
+
+@exercise.mistake("You multiply y by K + lam·I. Solve the system instead.")
+def no_solve(K: Array, y: Array, lam: float) -> Any:
+    return K @ y + lam * y

@@ -21,9 +21,10 @@ def cases(rng: Rng) -> Iterator[Case]:
     # The landmark at the origin makes an eigenvalue exactly 0, whatever the rounding.
     X, Z = np.array([[1.0], [3]]), np.array([[1.0], [2], [0]])
     yield posed(X @ Z.T, Z @ Z.T, SINGULAR, public=True)
+    yield posed(X @ np.full((1, 2), 2.0), np.full((2, 2), 4.0), SINGULAR, public=True)
     for n, m in ((5, 3), (3, 4), (8, 5), (12, 4)):
         yield posed(*drawn(rng, n, m, repeats=0), INVERTIBLE, public=n == 5)
-    for n, m in ((5, 3), (7, 3), (10, 4)):
+    for n, m in ((5, 3), (10, 4)):
         yield posed(*drawn(rng, n, m, repeats=1), SINGULAR, public=n == 5)
     for n in (4, 6):
         yield posed(*with_a_thin_direction(rng, n), INVERTIBLE, public=n == 4)
@@ -103,7 +104,25 @@ def cuts_too_much(K_nm: Array, K_mm: Array) -> Any:
     return K_nm @ U[:, s > 1e-3] / s[s > 1e-3] ** 0.5
 
 
-@exercise.mistake("An eigenvalue is 0, or just below it by rounding. Leave such directions out.")
+@exercise.mistake(
+    "Only a singular K_mm goes wrong. It has eigenvalues of 0, or just off it by rounding, which "
+    "cannot be inverted. Leave such directions out.",
+    by_pattern=True,
+)
 def zeros_kept(K_nm: Array, K_mm: Array) -> Any:
     s, U = np.linalg.eigh(K_mm)
-    return K_nm @ U / s**0.5
+    return K_nm @ U / np.where(s > 1e-10, s, 0) ** 0.5
+
+
+@exercise.mistake(
+    "You take square roots of the inverse's entries. A matrix's root goes through its eigenvalues."
+)
+def entrywise_root(K_nm: Array, K_mm: Array) -> Any:
+    return K_nm @ np.sqrt(abs(power(K_mm, -1)))
+
+
+@exercise.mistake(
+    "K_mm ** -0.5 works entry by entry. A matrix's root goes through its eigenvalues."
+)
+def entrywise_power(K_nm: Array, K_mm: Array) -> Any:
+    return K_nm @ abs(K_mm) ** -0.5

@@ -102,3 +102,22 @@ def ties_to_first_seen(decisions: Array, n_classes: int) -> list[int]:
 @exercise.mistake("Classes are numbered from 0.")
 def counted_from_one(decisions: Array, n_classes: int) -> Any:
     return by_matrices(decisions, n_classes) + 1
+
+
+@exercise.mistake("Those are the winners' numbers of votes. Return which class has them.")
+def winning_tally(decisions: Array, n_classes: int) -> Any:
+    return tally(decisions > 0, decisions < 0, n_classes).max(axis=1)
+
+
+@exercise.mistake(
+    "You pick a row for each class. Each row needs its class, so compare along the other axis."
+)
+def wrong_axis(decisions: Array, n_classes: int) -> Any:
+    return tally(decisions > 0, decisions < 0, n_classes).argmax(axis=0)
+
+
+@exercise.mistake(
+    "That is the column with the largest score. A column is a pair of classes, with one vote."
+)
+def strongest_machine(decisions: Array, n_classes: int) -> Any:
+    return decisions.argmax(axis=1)

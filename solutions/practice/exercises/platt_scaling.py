@@ -8,6 +8,7 @@ from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.platt_scaling import least_log_loss
 from ._drawing import labels
+from ._sigmoids import fitted, smoothed, well_posed
 
 exercise = Exercise(reference.platt_scaling, points=3, seconds=10)
 exercise.judge(least_log_loss)
@@ -27,29 +28,10 @@ def cases(rng: Rng) -> Iterator[Case]:
         yield posed(scores, y, public=n in (7, 16))
 
 
-def well_posed(scores: Array, y: Array) -> bool:
-    """A clear slope, and no flat valley along which honest gradient descent would crawl."""
-    A, B = reference.platt_scaling(scores, y)
-    F, p = np.array([scores, y * y]), 1 / (1 + np.exp(A * scores + B))
-    return bool(-2 < A < -0.4 and np.linalg.eigvalsh(F * (p - p * p) @ F.T / len(y))[0] > 0.04)
-
-
 def posed(scores: Array, y: Array, public: bool) -> Case:
-    nearby = {f.__name__: f(scores, y) for f in (counts_swapped, one_count_for_both, no_offset)}
+    nearby = {name: known.function(scores, y) for name, known in exercise.mistakes.items()}
+    del nearby["too_flat"]  # an unfinished fit may be anywhere
     return Case(scores, y, public=public, facts={"targets": smoothed(y), "nearby": nearby})
-
-
-def smoothed(y: Array) -> Array:
-    same = (y[:, None] == y).sum(axis=1)
-    return np.asarray(0.5 + y * same / (2 * same + 4))
-
-
-def fitted(columns: list[Array], targets: Array) -> Any:
-    F, theta = np.array(columns), np.zeros(len(columns))
-    for _ in range(12):
-        p = 0.5 - np.tanh(theta @ F / 2) / 2
-        theta -= np.linalg.solve(F * (p - p * p) @ F.T + 1e-9 * np.eye(len(F)), F @ (targets - p))
-    return theta
 
 
 @exercise.right
@@ -67,8 +49,7 @@ def by_gradient_descent(scores: Array, y: Array, steps: int = 200) -> tuple[floa
 
 
 @exercise.mistake(
-    "Your curve is much steeper than the best one, as happens when it is fitted to the labels. "
-    "Platt's targets stop short of 0 and 1."
+    "That is the curve fitted to the labels themselves. Platt's targets stop short of 0 and 1."
 )
 def hard_labels(scores: Array, y: Array) -> Any:
     return fitted([scores, y * y], (y + 1) / 2)
@@ -82,7 +63,10 @@ def too_flat(scores: Array, y: Array) -> tuple[float, float]:
     return by_gradient_descent(scores, y, steps=2)
 
 
-@exercise.mistake("You fitted 1/(1 + exp(-(A·f + B))). Platt's form has no minus sign.")
+@exercise.mistake(
+    "Both numbers have the wrong sign, so your curve gives P(y = -1). Platt's form has no minus "
+    "sign in its exponent, and a positive point's target is the one near 1."
+)
 def signs_reversed(scores: Array, y: Array) -> Any:
     return -by_newton(scores, y)
 
@@ -106,3 +90,27 @@ def one_count_for_both(scores: Array, y: Array) -> Any:
 @exercise.mistake("B never moves from 0. A score of 0 need not mean even odds, so fit B as well.")
 def no_offset(scores: Array, y: Array) -> Any:
     return fitted([scores], smoothed(y))[0], 0.0
+
+
+@exercise.mistake(
+    "That is the curve fitted to the labels with a penalty on A, as LogisticRegression does by "
+    "default. Platt's has softer targets, and no penalty."
+)
+def library_defaults(scores: Array, y: Array) -> Any:
+    return fitted([scores, y * y], (y + 1) / 2, penalty=1)
+
+
+@exercise.mistake(
+    "Those are LogisticRegression's default coefficients: fitted to the labels, with a penalty, "
+    "and with the opposite signs to Platt's."
+)
+def library_signs(scores: Array, y: Array) -> Any:
+    return -library_defaults(scores, y)
+
+
+@exercise.mistake(
+    "That is the usual sigmoid fitted to the labels. Platt's has the opposite signs, and softer "
+    "targets."
+)
+def labels_and_signs(scores: Array, y: Array) -> Any:
+    return -hard_labels(scores, y)

@@ -57,21 +57,23 @@ def pairs_from_the_global_state(X: Array, gamma: float, n_features: int, seed: i
 
 
 @exercise.mistake(
-    "Training and test points must go through one map. Draw everything from a generator made "
-    "from `seed`, even when it is 0, and let nothing depend on the other rows or on their number."
+    "Two calls with one seed do not share a map, as training and test points must. Draw "
+    "everything from a generator made from `seed`, even when it is 0, and let nothing depend on "
+    "the other rows or on their number."
 )
 def seed_unused(X: Array, gamma: float, n_features: int, seed: int) -> Any:
     return waves(X, (2 * gamma) ** 0.5, n_features, None)
 
 
-@exercise.mistake("Your generator always starts from the same number. Start it from `seed`.")
+@exercise.mistake("Your features do not depend on `seed`. Start your generator from it.")
 def seed_fixed(X: Array, gamma: float, n_features: int, seed: int) -> Any:
     return waves(X, (2 * gamma) ** 0.5, n_features, 42)
 
 
 @exercise.mistake(
-    "The lengths are right, but similarity fades at the wrong rate. Frequencies are normal with "
-    "variance 2·gamma. Does your generator take a variance or a standard deviation?"
+    "The lengths are right, but similarity fades at the wrong rate. The frequencies must be "
+    "independent and normal, with mean 0 and variance 2·gamma. Check the distribution, and "
+    "whether your generator takes a variance or a standard deviation."
 )
 def wrong_spread(X: Array, gamma: float, n_features: int, seed: int) -> Any:
     return waves(X, gamma**0.5, n_features, seed)
@@ -88,3 +90,11 @@ def wrong_length(X: Array, gamma: float, n_features: int, seed: int) -> Any:
 )
 def no_phase(X: Array, gamma: float, n_features: int, seed: int) -> Any:
     return waves(X, (2 * gamma) ** 0.5, n_features, seed, turn=0)
+
+
+@exercise.mistake(
+    "You return twice n_features columns. If each frequency gives a cosine and a sine, how many "
+    "frequencies do you need?"
+)
+def twice_the_columns(X: Array, gamma: float, n_features: int, seed: int) -> Any:
+    return waves(X, (2 * gamma) ** 0.5, 2 * n_features, seed)

@@ -96,8 +96,8 @@ def divides_by_zero(X_train: Array, X_test: Array) -> list[Array]:
 
 
 @exercise.mistake(
-    "A tiny divisor avoids 0/0, but blows up any test value that differs from the constant. "
-    "Such a column is only centred."
+    "A constant column's test values blow up, as when they are divided by a tiny number. Such a "
+    "column is only centred."
 )
 def tiny_divisor(X_train: Array, X_test: Array) -> Pair:
     return both(X_train, X_test, X_train.mean(axis=0), X_train.std(axis=0) + 1e-12)
@@ -107,3 +107,21 @@ def tiny_divisor(X_train: Array, X_test: Array) -> Pair:
 def constant_zeroed(X_train: Array, X_test: Array) -> Pair:
     spread = X_train.std(axis=0)
     return both(X_train, X_test, X_train.mean(axis=0), np.where(spread, spread, np.inf))
+
+
+@exercise.mistake("You leave a constant column as it was. It should still be centred.")
+def constant_not_centred(X_train: Array, X_test: Array) -> Pair:
+    spread = X_train.std(axis=0)
+    return both(X_train, X_test, X_train.mean(axis=0) * (spread > 0), spread)
+
+
+@exercise.mistake("One mean serves your whole table. Each column needs its own.")
+def one_mean(X_train: Array, X_test: Array) -> Pair:
+    return both(X_train, X_test, X_train.mean(), X_train.std(axis=0))
+
+
+@exercise.mistake(
+    "You map each column's range to [0, 1]. Here the mean becomes 0 and the deviation 1."
+)
+def by_the_range(X_train: Array, X_test: Array) -> Pair:
+    return both(X_train, X_test, X_train.min(axis=0), np.ptp(X_train, axis=0))

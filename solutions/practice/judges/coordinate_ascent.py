@@ -1,11 +1,10 @@
 from typing import Any
 
-import numpy as np
-
 from autograder.authoring import (
     Array,
     Frozen,
     array,
+    nearest,
     require_optimal,
     shortfall,
 )
@@ -17,11 +16,14 @@ def optimal(got: Any, case: Frozen) -> None:
 
 
 def symptom(alpha: Array, case: Frozen) -> str:
-    for name, other in {"times_the_labels": case.centre * case.y, **case.nearby}.items():
-        if np.linalg.norm(alpha - other) < 0.2 * np.linalg.norm(case.centre - other):
-            return str(name)
-    if alpha.min() < -0.01 * case.C and alpha.max() <= case.C:
+    others = {"times_the_labels": case.centre * case.y, **case.nearby}
+    weights = {name: case.root @ other for name, other in others.items()}
+    name = nearest(case.root @ alpha, case.root @ case.centre, weights, share=0.2)
+    if name and len(alpha) > 2:  # with only two entries, an unfinished alpha may lie near anything
+        return name
+    if alpha.min() < -1e-3 * case.largest:
         return "no_floor"
-    if alpha.min() >= 0 and alpha.max() > 1.01 * case.C:
+    if alpha.max() > case.C + 1e-3 * case.largest:
         return "no_ceiling"
-    return "steps_go_downhill" if shortfall(alpha, case) > 0.99 * case.optimum else ""
+    is_no_gain = shortfall(alpha, case) > 0.99 * case.optimum
+    return "steps_go_downhill" if is_no_gain else "short_of_the_top"

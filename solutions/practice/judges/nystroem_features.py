@@ -1,7 +1,5 @@
 from typing import Any
 
-import numpy as np
-
 from autograder.authoring import Frozen, Wrong, close, numbers
 
 INVERTIBLE, SINGULAR = "invertible K_mm", "singular K_mm"
@@ -9,11 +7,7 @@ INVERTIBLE, SINGULAR = "invertible K_mm", "singular K_mm"
 
 def right_inner_products(got: Any, case: Frozen) -> None:
     n, m = case.K_nm.shape
-    try:
-        features = numbers(got)
-    except Wrong as wrong:
-        divided = case.part == SINGULAR and isinstance(got, np.ndarray)
-        raise Wrong(str(wrong), mistake="zeros_kept" if divided else "") from None
+    features = numbers(got)
     if features.shape == (n,):
         features = features[:, None]
     if features.ndim != 2 or len(features) != n or features.shape[1] > m:

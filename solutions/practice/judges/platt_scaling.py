@@ -2,7 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import Frozen, Wrong, number, unpack, within
+from autograder.authoring import Frozen, Wrong, nearest, number, unpack, within
 
 
 def least_log_loss(got: Any, case: Frozen) -> None:
@@ -28,10 +28,6 @@ def symptom(A: float, B: float, case: Frozen) -> str:
         return "signs_reversed"
     if excess(B, A, case) < 1e-3:
         return "pair_swapped"
-    for name, other in case.nearby.items():
-        if abs(np.subtract([A, B], other)).max() < 0.02:
-            return str(name)
-    if 0.7 * case.want[0] < A <= 0:
-        return "too_flat"
-    separated = (case.scores * case.y > 0).all()
-    return "hard_labels" if separated and 1.5 * case.want[0] > A else ""
+    if name := nearest([A, B], case.want, case.nearby, share=0.05):
+        return name
+    return "too_flat" if 0.7 * case.want[0] < A <= 0 else ""
