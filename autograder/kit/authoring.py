@@ -5,7 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 from . import datasets, proof
 from .cases import Case
-from .compare import Wrong, array, close, entries, nearest, number, numbers, show, truth, unpack, within
+from .compare import (
+    Wrong,
+    array,
+    close,
+    entries,
+    nearest,
+    number,
+    numbers,
+    show,
+    truth,
+    unpack,
+    within,
+)
 from .laws import planted, small
 from .laws.stating import Draw, WrongAt, assume, at_each_point, law, st
 from .optimum import require_optimal, shortfall

@@ -124,3 +124,13 @@ def steps_go_downhill(K: Array, y: Array, C: float) -> Array:
 )
 def short_of_the_top(K: Array, y: Array, C: float) -> Array:
     return gradient_ascent(K, y, C, steps=3)
+
+
+@exercise.mistake(
+    "Every entry is a whole number. Is alpha an array of integers, which rounds each step?"
+)
+def whole_numbers(K: Array, y: Array, C: float) -> Any:
+    a = np.zeros(len(y), dtype=int)
+    for i in list(range(len(y))) * 5:
+        a[i] = min(C, max(0, a[i] + (1 - y[i] * (K[i] @ (a * y))) / K[i, i]))
+    return a

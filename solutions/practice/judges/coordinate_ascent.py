@@ -25,5 +25,7 @@ def symptom(alpha: Array, case: Frozen) -> str:
         return "no_floor"
     if alpha.max() > case.C + 1e-3 * case.largest:
         return "no_ceiling"
+    if not (alpha % 1).any() and (alpha % case.C).any():
+        return "whole_numbers"
     is_no_gain = shortfall(alpha, case) > 0.99 * case.optimum
     return "steps_go_downhill" if is_no_gain else "short_of_the_top"
