@@ -52,6 +52,8 @@ class Settings(Struct, frozen=True):
     late: Late = Late()
     limits: Limits = Limits()
     libraries: tuple[str, ...] = LIBRARIES
+    follow_through: bool = True  # an answer is not charged for a failed answer that it calls
+    point_at_lines: bool = True  # which takes most of the time of grading a wrong answer
 
 
 def read_settings(path: Path, base: Settings | None = None, kept: bytes | None = None) -> Settings:

@@ -1,6 +1,8 @@
 """audit."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
 
 import click
 from rich.console import Console
@@ -8,10 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from ..errors import UserError, unknown
+from ..kit.questions import FunctionQuestion
 from ..release.audit import Audit
 from ..release.folder import release_files
-from ..release.lab import load_lab
-from ..release.mutants import Mutants, audit_mutants
+from ..release.lab import Lab, load_lab
+from ..release.mutants import MutantAuditor, Mutants
 from ..release.pipeline import audit_exercise, draft
 from ..release.proving import prove
 
@@ -34,10 +37,8 @@ def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...], draws: 
             warnings.update(f"{report.exercise.name}: {warning}" for warning in report.warnings)
             if seeds == 1:
                 Console().print(_table(report))
-            if draws and seed == first_seed and not report.errors:
-                mutants = audit_mutants(lab, report.exercise, seed, draws)
-                _show_mutants(report.exercise.name, mutants)
-                gaps += [f"{report.exercise.name}: {text}" for text in mutants.warnings]
+        if draws and seed == first_seed:
+            gaps += _audit_mutants(lab, audits, seed, draws)
     for warning, count in warnings.items():
         how_often = f" ({count} of {seeds} seeds)" if seeds > 1 else ""
         click.echo(f"Warning: {warning}{how_often}")
@@ -65,15 +66,24 @@ def _table(report: Audit) -> Table:
     return table
 
 
+def _audit_mutants(lab: Lab, audits: list[Audit], seed: int, draws: int) -> Iterator[str]:
+    """Shows each exercise's mutants as they come, and yields the warnings."""
+    with closing(MutantAuditor()) as auditor:
+        for report in audits:
+            name = report.exercise.name
+            if isinstance(report.exercise, FunctionQuestion) and not report.errors:
+                mutants = auditor.audit(lab, name, seed, draws)
+                _show_mutants(name, mutants)
+                yield from (f"{name}: {warning}" for warning in mutants.warnings)
+
+
 def _show_mutants(name: str, mutants: Mutants) -> None:
-    if not mutants.count:
-        return
     click.echo(
         f"{name}: of {mutants.count} mutants, {len(mutants.missed)} wrong ones get full marks, "
         f"and only hidden cases catch {len(mutants.hidden_only)}."
     )
     for answer in mutants.unfinished:
-        click.echo(f"  {answer} is too slow for its mutants to meet every case.")
+        click.echo(f"  Too slow to finish: {answer}.")
     for heading, found in (("Full marks", mutants.missed), ("Hidden only", mutants.hidden_only)):
         for mutant in found:
             click.echo(f"  {heading}, in {mutant.answer}: {mutant.before}")

@@ -33,6 +33,7 @@ def read(
         "name": fields["lab"],
         "exercises": exercises,
         "written": [question | {"rubric": []} for question in fields["written"]],
+        "settings": fields["settings"] | {"follow_through": False},
         "variants": {},
         "prose": [],
         "dropped": [name for name in fields["settings"]["drop"] if _was_checked(name, fields)],

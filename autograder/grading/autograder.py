@@ -14,7 +14,9 @@ from ..model.result import Ambiguous, Fault, Graded, Result, Submission, Unreada
 from ..runner import canary
 from ..runner.client import Sandbox
 from ..runner.watch import SandboxFault
+from .follow_through import FollowThrough
 from .machine import prove, require_libraries, start_sandbox
+from .pointing import Pointing
 from .results import graded
 from .runs import Runner
 
@@ -45,6 +47,9 @@ class Autograder:
         self.job, self.release = job, job.release
         self._sandbox: Sandbox | None = self._start()
         self._runner = Runner(job.release)
+        self._second: Sandbox | None = None  # for the model answers, once one is needed
+        self._follow_through = FollowThrough(self._runner, self._second_sandbox)
+        self._pointing = Pointing(self._runner)
         self._proven = {"numpy"}
 
     def __enter__(self) -> "Autograder":
@@ -54,8 +59,9 @@ class Autograder:
         self.close()
 
     def close(self) -> None:
-        if sandbox := self._sandbox:
-            self._sandbox = None
+        sandboxes = [self._sandbox, self._second]
+        self._sandbox = self._second = None
+        for sandbox in filter(None, sandboxes):
             sandbox.close()
 
     def grade(self, submission: Submission) -> Result:
@@ -77,10 +83,19 @@ class Autograder:
         notebook = find_notebook(files, release.name, names, release.cells)
         sandbox = self._sandbox = self._sandbox or self._start()
         runs = self._runner.run(sandbox, notebook)
+        runs = self._follow_through.applied(sandbox, notebook, runs)
         result = graded(release, notebook, runs, saved=files[notebook.name])
         self._prove_libraries(sandbox, notebook, result)
+        try:
+            result = self._pointing.applied(sandbox, notebook, runs, result)
+        except SandboxFault:  # the marks are settled, and stand without pointers
+            self.close()
         trials = {name: attempt.counted.trial for name, attempt in runs.answers.items()}
         return Evidence(notebook=notebook, trials=trials, result=result)
+
+    def _second_sandbox(self) -> Sandbox:
+        self._second = self._second or self._start()
+        return self._second
 
     def _start(self) -> Sandbox:
         release = self.release

@@ -20,9 +20,8 @@ AHEAD_BYTES = 100 << 20
 def basis(release: Release) -> str:
     """A digest of everything besides a submission's files that its Result depends on."""
     settings = release.settings
-    return digest(
-        f"{grading_code_digest()} {release.digest} {settings.limits} {settings.libraries}"
-    )
+    rules = settings.limits, settings.libraries, settings.follow_through, settings.point_at_lines
+    return digest(f"{grading_code_digest()} {release.digest} {rules}")
 
 
 def grade_all(

@@ -18,8 +18,8 @@ OURS_IN_A_CALL = (Cause.SYSTEM, Cause.CRASH, Cause.HELPER_IMPORT, Cause.OLD_NUMP
 def doubt_about(runs: AnswerRuns, checks: SavedChecks) -> Doubt | None:
     counted = runs.counted
     mark = counted.trial.mark()
-    if runs.fast.ruled_out and runs.fast.trial.mark(hidden=False).score:
-        return RuledOut(tuple(sorted(runs.fast.ruled_out)), in_public=True)
+    if runs.ruled_out_in_public and runs.fast.trial.mark(hidden=False).score:
+        return RuledOut(tuple(sorted(runs.ruled_out_in_public)), in_public=True)
     if counted.ruled_out and mark.score:
         return RuledOut(tuple(sorted(counted.ruled_out)))
     if mark.passed:

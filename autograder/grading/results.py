@@ -12,13 +12,13 @@ from ..intake.written import written_answer
 from ..kit.judge import Trial
 from ..kit.marks import Mark
 from ..kit.outcomes import Cause, Missing, Raised, Returned
-from ..model.doubts import OtherRelease
+from ..model.doubts import Doubt, OtherRelease, OutOfTime, RuledOut
 from ..model.release import Release
 from ..model.result import Graded, MarkedAnswer, digest, files_digest
 from ..notebook.definitions import defined_in
 from ..notebook.dependencies import Dependencies
 from .doubts import doubt_about, is_from_another_release
-from .runs import AnswerRuns, Runs
+from .runs import AnswerRuns, Helped, Runs
 from .saved_checks import SavedChecks
 
 MOST_NOTES = 40
@@ -30,7 +30,9 @@ EDITED = "The check saved in your notebook passed, but you have changed the code
 def graded(release: Release, notebook: Notebook, runs: Runs, *, saved: bytes) -> Graded:
     """`saved` is the notebook's file, with the output of the student's own checks."""
     checks = SavedChecks(saved, notebook, release)
-    marks = {name: answer.counted.trial.mark() for name, answer in runs.answers.items()}
+    marks = {name: answer.mark for name, answer in runs.answers.items()}
+    public = {name: answer.public for name, answer in runs.answers.items()}
+    failed_in_public = {name for name, mark in public.items() if not mark.passed}
     failed = {name for name, mark in marks.items() if not mark.passed}
     foreign = is_from_another_release(notebook, release, list(runs.answers.values()))
     files = _working_files(notebook.beside)
@@ -38,18 +40,25 @@ def graded(release: Release, notebook: Notebook, runs: Runs, *, saved: bytes) ->
     for name, answer in runs.answers.items():
         dependencies, trial = answer.dependencies, answer.counted.trial
         mark = _explained(marks[name], dependencies, notebook)
+        shown = _explained(public[name], dependencies, notebook)
+        if not shown.passed:
+            shown = shown.noting(*_on_other_answers(dependencies, failed_in_public))
+        if answer.helped:
+            mark = mark.noting(_on_help(answer.helped, mark))
         if not mark.passed:
             mark = mark.noting(*_on_other_answers(dependencies, failed))
             mark = mark.noting(EDITED) if checks.passed_on_other_code(trial) else mark
         answers[name] = MarkedAnswer(
             mark=mark,
-            public=_explained(answer.public, dependencies, notebook),
+            public=shown,
             digest=digest(dependencies.digest + files),
             code=dependencies.code,
             calls=dependencies.calls,
-            outputs=_outputs(trial) if name in failed and mark.answered and not mark.hints else "",
+            outputs=outputs_digest(trial)
+            if name in failed and mark.answered and not mark.hints
+            else "",
             barred_library=name in failed and _met_a_barred_library(answer),
-            doubt=OtherRelease() if foreign else doubt_about(answer, checks),
+            doubt=OtherRelease() if foreign else _doubt(answer, checks),
         )
     first_at_each_place = {note.partition("\n")[0]: note[:1500] for note in reversed(runs.notes)}
     return Graded(
@@ -94,6 +103,27 @@ def _on_other_answers(dependencies: Dependencies, failed: set[str]) -> list[str]
     ]
 
 
+def _on_help(helped: Helped, mark: Mark) -> str:
+    names = " and ".join(helped.by)
+    if mark.passed:
+        return (
+            f"It fails only because it calls your {names}. With the model's {names} it passes, "
+            "so it keeps its marks."
+        )
+    return f"It keeps the marks of the parts that pass with the model's {names} in place of yours."
+
+
+def _doubt(answer: AnswerRuns, checks: SavedChecks) -> Doubt | None:
+    doubt = doubt_about(answer, checks)
+    if isinstance(doubt, RuledOut):
+        return doubt
+    if answer.helped and answer.helped.ruled_out:
+        return RuledOut(tuple(sorted(answer.helped.ruled_out)))
+    if answer.mark.passed:
+        return None
+    return doubt or (OutOfTime() if answer.help_unfinished else None)
+
+
 def _met_a_barred_library(answer: AnswerRuns) -> bool:
     return any(
         isinstance(outcome, Raised | Missing) and outcome.cause is Cause.BARRED_LIBRARY
@@ -101,7 +131,7 @@ def _met_a_barred_library(answer: AnswerRuns) -> bool:
     )
 
 
-def _outputs(trial: Trial) -> str:
+def outputs_digest(trial: Trial) -> str:
     """Errors count by their last line, so that the same error groups whatever its cell."""
     signs = []
     for i, failure in sorted(trial.verdicts.items()):

@@ -1,13 +1,16 @@
 """Run a notebook fast and, for each answer that fails after a shortcut, again in full."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
 
 from ..intake.notebooks import Notebook
 from ..kit.judge import Trial
 from ..kit.libraries import given_modules
 from ..kit.marks import Mark
+from ..kit.outcomes import Cause
 from ..kit.questions import Autograded, FunctionQuestion
 from ..kit.runs.counting import counted
 from ..kit.runs.kinds import PATIENCE, RunKind
@@ -18,6 +21,9 @@ from ..notebook.program import Place
 from ..runner.client import Sandbox
 from ..runner.protocol import Load
 from ..runner.replay import Group, Replay
+
+AnyReplay = TypeVar("AnyReplay", bound=Replay)
+FATAL = (Cause.TIME_LIMIT, Cause.MEMORY, Cause.DISK, Cause.CRASH)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,11 +36,32 @@ class Observed:
     finished: bool
 
 
+@dataclass(frozen=True)
+class Helped:
+    """How an answer fared with the model's version of the failed answers that it calls."""
+
+    mark: Mark  # its feedback may hold the model's values, and is never shown
+    by: tuple[str, ...]
+    ruled_out: set[str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class AnswerRuns:
     dependencies: Dependencies
     fast: Observed
     full: Observed | None
+    ruled_out_in_public: set[str]  # by the fast run, before it saw a hidden case
+    helped: Helped | None = None
+    help_unfinished: bool = False  # the budget ran out first
+
+    @cached_property
+    def mark(self) -> Mark:
+        own = self.counted.trial.mark()
+        if not self.helped:
+            return own
+        pairs = zip(own.parts, self.helped.mark.parts, strict=True)
+        parts = tuple(helped if helped.passed else part for part, helped in pairs)
+        return replace(self.helped.mark, parts=parts, hints={}, notes=(), answered=True)
 
     @property
     def counted(self) -> Observed:
@@ -55,6 +82,8 @@ class AnswerRuns:
 class Runs:
     answers: dict[str, AnswerRuns]
     notes: list[str]
+    fatal: tuple[Setback, ...]  # the statements that ended a worker of the fast run
+    budget: float  # the seconds that are left
 
 
 class Runner:
@@ -65,11 +94,14 @@ class Runner:
         self.public, self.hidden = self._groups(public=True), self._groups(public=False)
 
     def run(self, sandbox: Sandbox, notebook: Notebook) -> Runs:
-        fast = self._replay(sandbox, notebook, RunKind.FAST, self.limits.submission_seconds)
+        exercises = self.release.exercises
+        load = self.load(RunKind.FAST, notebook.code, exercises)
+        fast = self.replay(Replay, sandbox, load, notebook.beside, self.limits.submission_seconds)
         with closing(fast):
             fast.ask(self.public)
+            ruled_out = {e.name: set(fast.ruled_out[e.name]) for e in exercises}
             fast.ask(self.hidden)
-        exercises, plan = self.release.exercises, fast.plan
+        plan, budget = fast.plan, fast.budget
         dependencies = {e.name: plan.dependencies.get(e.name, Dependencies()) for e in exercises}
         first = {e.name: _observed(e, fast, dependencies[e.name]) for e in exercises}
         failed = [e for e in exercises if not first[e.name].trial.mark().passed]
@@ -79,42 +111,55 @@ class Runner:
                 e.name for e in failed if not first[e.name].trial.mark(hidden=False).passed
             }
             patient = [dependencies[name] for name in in_public]
-            full = self._replay(sandbox, notebook, RunKind.FULL, fast.budget, patient)
+            load = replace(load, kind=RunKind.FULL)
+            full = self.replay(Replay, sandbox, load, notebook.beside, budget, patient)
             with closing(full):
                 # Until these are answered, the worker cannot tell what failed on hidden cases.
-                full.ask(_of(in_public, self.public))
-                full.ask(_of({e.name for e in failed} - in_public, self.public))
-                full.ask(_of({e.name for e in failed}, self.hidden))
+                full.ask(groups_of(in_public, self.public))
+                full.ask(groups_of({e.name for e in failed} - in_public, self.public))
+                full.ask(groups_of({e.name for e in failed}, self.hidden))
             second = {e.name: _observed(e, full, dependencies[e.name]) for e in failed}
+            budget = full.budget
         answers = {
-            name: AnswerRuns(dependencies=dependencies[name], fast=seen, full=second.get(name))
+            name: AnswerRuns(
+                dependencies=dependencies[name],
+                fast=seen,
+                full=second.get(name),
+                ruled_out_in_public=ruled_out[name],
+            )
             for name, seen in first.items()
         }
-        return Runs(answers, [*(setback.message for setback in fast.setbacks or ()), *plan.notes])
+        setbacks = fast.setbacks or []
+        notes = [*(setback.message for setback in setbacks), *plan.notes]
+        return Runs(answers, notes, tuple(s for s in setbacks if s.cause in FATAL), budget)
 
-    def _replay(
+    def load(
+        self, kind: RunKind, cells: list[tuple[int, str]], exercises: Iterable[Autograded]
+    ) -> Load:
+        return Load(
+            kind=kind,
+            cells=cells,
+            answers={
+                e.name: e.forbids if isinstance(e, FunctionQuestion) else [] for e in exercises
+            },
+            modules=given_modules(self.release.kit),
+        )
+
+    def replay(
         self,
+        kind: type[AnyReplay],
         sandbox: Sandbox,
-        notebook: Notebook,
-        kind: RunKind,
+        load: Load,
+        files: Mapping[str, bytes],
         budget: float,
         patient_with: Iterable[Dependencies] = (),
-    ) -> Replay:
+    ) -> AnyReplay:
         kit = self.release.kit
-        load = Load(
-            kind=kind,
-            cells=notebook.code,
-            answers={
-                e.name: e.forbids if isinstance(e, FunctionQuestion) else []
-                for e in self.release.exercises
-            },
-            modules=given_modules(kit),
-        )
         data = {name: content for name, content in kit.items() if name.startswith("files/")}
-        return Replay(
+        return kind(
             sandbox,
             load,
-            files={**notebook.beside, **data},
+            files={**files, **data},
             statement_seconds=self._statement_seconds(list(patient_with)),
             budget=budget,
         )
@@ -142,7 +187,7 @@ class Runner:
         return groups
 
 
-def _of(names: set[str], groups: list[Group]) -> list[Group]:
+def groups_of(names: set[str], groups: list[Group]) -> list[Group]:
     return [group for group in groups if group.name in names]
 
 

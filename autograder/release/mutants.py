@@ -1,27 +1,32 @@
 """Audit an exercise's cases with mutants: right answers with one small edit each."""
 
+import multiprocessing
+import signal
 from collections.abc import Iterator
 from contextlib import chdir
 from dataclasses import dataclass, field
+from multiprocessing.pool import Pool
+from pathlib import Path
 
 import nbformat
 
-from ..kit.judge import verdict
-from ..kit.outcomes import Returned
+from ..kit.plain import encode, size
 from ..kit.pointing.bench import Attempt, Bench
 from ..kit.pointing.edits import Size
+from ..kit.pointing.referee import Referee
 from ..kit.questions import Autograded, Frozen, FunctionQuestion
 from ..kit.runs.fast import FastRun
 from ..kit.runs.seeding import fixed_entropy
 from ..notebook.program import Program
 from .freeze import freeze
-from .lab import Lab
+from .lab import Lab, load_lab
 from .made_up import source_of
 from .models import model_sources
 
+SECONDS = 120  # for one exercise, should steps fail to bound it
 MOST_STEPS = 300_000  # of an unedited answer on one case
-STEPS_IN_ALL = 4_000_000  # of one answer's mutants
-SLOWER = 4  # times the steps of its answer, beyond which a mutant is taken never to end
+STEPS_IN_ALL = 2_000_000  # of one answer's mutants
+SLOWER = 2  # times the steps of its answer, beyond which a mutant is taken never to end
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +42,7 @@ class Mutants:
     count: int = 0
     missed: list[Mutant] = field(default_factory=list)  # wrong, yet they pass every frozen case
     hidden_only: list[Mutant] = field(default_factory=list)
-    unfinished: list[str] = field(default_factory=list)  # answers too slow to try every mutant of
+    unfinished: list[str] = field(default_factory=list)  # answers whose mutants met only some cases
 
     @property
     def warnings(self) -> Iterator[str]:
@@ -51,23 +56,55 @@ class Mutants:
 class _Draw:
     number: int  # among the cases of its seed, which fixes its random numbers
     case: Frozen
-    seed: int | None  # None for the release's own
+    origin: str = ""  # empty for the release's own
+
+
+class MutantAuditor:
+    """Works in a second process, since a mutant can hang or crash a library."""
+
+    def __init__(self) -> None:
+        self._pool: Pool | None = None
+
+    def audit(self, lab: Lab, name: str, seed: int, draws: int) -> Mutants:
+        self._pool = self._pool or multiprocessing.get_context("spawn").Pool(1)
+        try:
+            return self._pool.apply_async(_afresh, (lab.folder, name, seed, draws)).get(SECONDS)
+        except multiprocessing.TimeoutError:
+            self.close()
+            return Mutants(unfinished=[f"any answer (stopped after {SECONDS} s)"])
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.terminate()
+            self._pool = None
+
+
+def _afresh(folder: Path, name: str, seed: int, draws: int) -> Mutants:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    lab = load_lab(str(folder))
+    with chdir(folder):
+        return audit_mutants(lab, freeze(lab, name, seed).question, seed, draws)
 
 
 def audit_mutants(lab: Lab, question: Autograded, seed: int, draws: int) -> Mutants:
-    """The wide draws are the cases of `draws` other seeds."""
-    mutants = Mutants()
+    mutants, referee = Mutants(), Referee(question)
     if not isinstance(question, FunctionQuestion):
         return mutants
-    with chdir(lab.folder):
-        cases = [_Draw(i, case, None) for i, case in enumerate(question.cases)]
-        for other in range(seed + 1, seed + 1 + draws):
-            drawn = freeze(lab, question.name, other).question.cases
-            cases += [_Draw(i, case, other) for i, case in enumerate(drawn)]
-        with fixed_entropy():
-            for label, source in _right_answers(lab, question).items():
-                _try_mutants(label, _bench(question.name, source), question, cases, mutants)
+    cases = [_Draw(i, case) for i, case in enumerate(question.cases)]
+    cases += sorted(_wide(lab, question, seed, draws), key=lambda draw: size(draw.case.calls))
+    with fixed_entropy():
+        for label, source in _right_answers(lab, question).items():
+            _try_mutants(label, _bench(question.name, source), referee, cases, mutants)
     return mutants
+
+
+def _wide(lab: Lab, question: Autograded, seed: int, draws: int) -> Iterator[_Draw]:
+    """The cases of other seeds."""
+    known = {encode(case.calls) for case in question.cases}
+    for other in range(seed + 1, seed + 1 + draws):
+        for i, case in enumerate(freeze(lab, question.name, other).question.cases):
+            if encode(case.calls) not in known:
+                yield _Draw(i, case, f"case {i + 1} of seed {other}")
 
 
 def _right_answers(lab: Lab, question: Autograded) -> dict[str, str]:
@@ -89,42 +126,39 @@ class _Trusted(FastRun):
 
 
 def _try_mutants(
-    label: str, bench: Bench, question: Autograded, cases: list[_Draw], mutants: Mutants
+    label: str, bench: Bench, referee: Referee, cases: list[_Draw], mutants: Mutants
 ) -> None:
-    alive = bench.edits(Size.SWAP, reached_only=False)
+    alive = [n for kind in (Size.SWAP, Size.NAME) for n in bench.edits(kind, reached_only=False)]
     mutants.count += len(alive)
-    left = STEPS_IN_ALL
-    for draw in cases:
-        case = draw.case
+    taken = -referee.steps
+    for met, draw in enumerate(cases):
+        case, survivors = draw.case, []
         if not alive:
             return
-        if left <= 0:
-            mutants.unfinished.append(label)
-            return
         (right,) = bench.attempt(Attempt([None], draw.number, case.calls, MOST_STEPS, MOST_STEPS))
-        if verdict(question, case, Returned(right.value)):
-            continue  # too slow to count its steps here
+        taken += right.steps
+        if not right.cut_short and referee.objection(case, right.value):
+            continue  # the audit of that seed would report it
         steps = SLOWER * right.steps + 1000
-        results = bench.attempt(Attempt([*alive], draw.number, case.calls, steps, left))
-        left -= sum(tried.steps for tried in results)
-        survivors = []
-        for number, tried in zip(alive, results, strict=False):
-            failure = verdict(question, case, Returned(tried.value))
-            if not failure:
+        for number in alive:
+            if right.cut_short or taken + referee.steps > STEPS_IN_ALL:
+                mutants.unfinished.append(f"{label} ({met} of {len(cases)} cases)")
+                return
+            (tried,) = bench.attempt(Attempt([number], draw.number, case.calls, steps, steps))
+            taken += tried.steps
+            if not (objection := referee.objection(case, tried.value)):
                 survivors.append(number)
-            elif not tried.cut_short and (draw.seed is not None or not case.public):
-                why = "it raises an error." if tried.value is None else failure.message
+            elif not tried.cut_short and (draw.origin or not case.public):
                 mutant = Mutant(
                     answer=label,
                     before=bench.pointer(number).text.strip(),
                     after=bench.edited_line(number),
-                    caught_by=f"{_describe(draw)}: {why:.160}",
+                    caught_by=f"{_describe(draw)}: {objection:.160}",
                 )
-                (mutants.hidden_only if draw.seed is None else mutants.missed).append(mutant)
+                (mutants.missed if draw.origin else mutants.hidden_only).append(mutant)
         alive = survivors
 
 
 def _describe(draw: _Draw) -> str:
-    seed = "" if draw.seed is None else f" of seed {draw.seed}"
     note = f" ({draw.case.note})" if draw.case.note else ""
-    return f"case {draw.number + 1}{seed}{note}"
+    return f"{draw.origin or f'case {draw.number + 1}'}{note}"

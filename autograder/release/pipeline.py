@@ -27,6 +27,7 @@ from .homework import Homework
 from .lab import Lab, authors_error
 from .leaks import find_leaks
 from .made_up import as_typed
+from .models import model_files
 from .notebooks import Drawn, Notebooks, make_notebooks, sources
 from .trials import try_run, value_of
 
@@ -73,7 +74,8 @@ def draft(
         cells=cells,
         prose=sources(notebooks.student, "markdown"),
         kit=dict(sorted(kit.items())),
-        judges={path: code for path, code in secret.items() if path not in kit},
+        judges={path: code for path, code in secret.items() if path not in kit}
+        | model_files(notebooks.solutions, exercises),
     )
     declared = {name: assignment.labs[name].exercises[name] for name in assignment.exercises}
     leaks = find_leaks(declared, release, notebooks)

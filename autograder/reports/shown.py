@@ -25,9 +25,9 @@ class Shown:
 
     def mark(self, answer: MarkedAnswer) -> Mark:
         """While anyone may still hand in, nothing that came of a hidden case or a secret answer."""
-        if self.withheld_until is None:
+        if self.withheld_until is None or answer.mark.passed:
             return answer.mark
-        if answer.mark.passed or not answer.public.passed:
+        if not answer.public.passed:
             return answer.public
         later = "It passes the public checks. The rest of this feedback follows the last deadline."
         failed = next(part for part in answer.mark.parts if not part.passed)

@@ -8,17 +8,23 @@
     [Ask, …]      ──▶
                   ◀──    Answered   one for each Ask
 
+Two kinds of Load change what follows Loaded. One with `not_to_edit` is followed by BenchRequests,
+each with its reply. One with `borrowed` sends Borrowing in place of Answered, and gets a Lent for
+each call of the model that it asks for.
+
 A message is plain data as JSON, behind its length.
 """
 
 import struct
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any, TypeVar, get_args
 
 import msgspec
 
 from ..kit.outcomes import Outcome
 from ..kit.plain import NotPlainError, decode, decode_untrusted, encode
+from ..kit.pointing.bench import Attempt
+from ..kit.pointing.edits import Size
 from ..kit.runs.kinds import RunKind
 from ..kit.runs.run import Setback
 from ..notebook.dependencies import Dependencies
@@ -36,6 +42,9 @@ class Load:
     answers: dict[str, list[str]]  # with the names that each may not use
     modules: list[str]  # that it may import, besides the permitted libraries
     skip: tuple[Setback, ...] = ()  # the statements that ended earlier workers
+    # The answers that the model is to stand in for, with how many arguments each takes.
+    borrowed: dict[str, int] = field(default_factory=dict)
+    not_to_edit: list[str] | None = None  # the other answers, if its one answer is to be edited
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +88,32 @@ class Answered:
             return [msgspec.convert(fields, OUTCOMES[kind]) for kind, fields in self.tagged]
         except (KeyError, msgspec.ValidationError):
             raise NotPlainError("it holds no outcome") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BenchRequest:
+    """A call of one of a Bench's methods, with its argument."""
+
+    edits: Size | None = None
+    attempt: Attempt | None = None
+    pointer: int | None = None
+
+
+@dataclass(frozen=True)
+class ModelCall:
+    name: str
+    args: list[Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Borrowing:
+    call: ModelCall | None = None
+    answered: Answered | None = None
+
+
+@dataclass(frozen=True)
+class Lent:
+    value: Any  # None if the model did not return one
 
 
 class Progress:

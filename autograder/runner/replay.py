@@ -59,19 +59,24 @@ class Replay:
         self.ruled_out: dict[str, set[str]] = defaultdict(set)
         self.unfinished: set[str] = set()  # the answers that the budget did not reach
         self._worker: Worker | None = None
-        self._skip: dict[Place, Setback] = {}
+        self._skip = {setback.place: setback for setback in load.skip}
         self._timed_out: set[str] = set()
         self._lost: set[tuple[str, str]] = set()  # after a fatal case, the rest of its part
         self._restarts = 0
         if load.kind is RunKind.FULL:
             sandbox.preload([FULL_RUN])
 
+    @property
+    def cpu(self) -> float:
+        """The seconds that its present worker has used."""
+        return self._worker.watch.cpu if self._worker else 0
+
     def ask(self, groups: Sequence[Group]) -> None:
         """Add the outcomes of these cases to `outcomes`."""
         waiting = [group for group in groups if (group.name, group.part) not in self._lost]
         try:
             while waiting:
-                self._ask_until_it_ends(self._worker or self._loaded_worker(), waiting)
+                self._ask_until_it_ends(self._worker or self.loaded_worker(), waiting)
         except OutOfBudget:
             self.close()
             self.budget = 0
@@ -94,7 +99,7 @@ class Replay:
                 if unsent:
                     worker.send(unsent, seconds)
                     unsent = b""
-                self._take(group, worker.receive(Answered, seconds))
+                self._take(group, self._answered(worker, seconds))
             except WorkerEnded as ended:
                 case = worker.progress.case
                 case = case if case in group.numbers else group.numbers[0]
@@ -103,6 +108,9 @@ class Replay:
             if not self._worker:
                 self._lost.add((group.name, group.part))
             waiting.pop(0)
+
+    def _answered(self, worker: Worker, seconds: float) -> Answered:
+        return worker.receive(Answered, seconds)
 
     def _take(self, group: Group, answered: Answered) -> None:
         try:
@@ -124,7 +132,8 @@ class Replay:
         self._timed_out.add(name)
         return TimedOut(str(ended))
 
-    def _loaded_worker(self) -> Worker:
+    def loaded_worker(self) -> Worker:
+        """A new one, which has run the notebook."""
         while self._restarts < MOST_RESTARTS and self.budget > 0:
             self._restarts += 1
             worker = self._worker = self.sandbox.fork(self.files, self.budget)

@@ -4,21 +4,36 @@ import importlib
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from io import BytesIO
 from typing import BinaryIO, TypeVar
 
 from ..kit.libraries import is_among
+from ..kit.pointing.bench import Bench
 from ..kit.runs.kinds import RunKind, run_of
 from ..kit.runs.run import Run
 from ..kit.runs.seeding import fixed_entropy
 from ..kit.usage import usage_of
 from ..notebook.dependencies import dependencies_of
-from ..notebook.program import Program
+from ..notebook.program import Place, Program
 from ..notebook.shortcuts import notes_on, takes_shortcuts
 from . import protocol
 from .options import Options
 from .preloads import IPYTHON, preloadable
-from .protocol import Answered, Ask, Imported, Load, Loaded, Plan, Progress
+from .protocol import (
+    Answered,
+    Ask,
+    BenchRequest,
+    Borrowing,
+    Imported,
+    Lent,
+    Load,
+    Loaded,
+    ModelCall,
+    Plan,
+    Progress,
+)
+from .stand_ins import StandIns
 
 T = TypeVar("T")
 MOST_SETBACKS = 200
@@ -48,12 +63,17 @@ class Serving:
             load = _receive(requests, Load)
             if load is None:
                 return
-            run = self._load(load, replies)
+            run, stand_ins = self._load(load, replies)
+            if load.not_to_edit is not None:
+                (name,) = load.answers
+                _serve_bench(Bench(run, name, load.not_to_edit), requests, replies)
+            stand_ins.ask = partial(_ask_the_model, requests, replies)
             while asks := _receive(requests, list[Ask]):
                 for ask in asks:
-                    _send(replies, self._answer(run, ask, load.answers[ask.name]))
+                    answered = self._answer(run, ask, load.answers[ask.name])
+                    _send(replies, Borrowing(answered=answered) if load.borrowed else answered)
 
-    def _load(self, load: Load, replies: BinaryIO) -> Run:
+    def _load(self, load: Load, replies: BinaryIO) -> tuple[Run, StandIns]:
         had_ipython = IPYTHON in sys.modules
         program = Program(load.cells, self.released)
         run = run_of(load.kind)(
@@ -75,11 +95,18 @@ class Serving:
         _send(replies, Imported())
 
         sys.modules["__main__"] = run.module
-        run.on_statement, run.on_call = self.progress.begin_statement, self.progress.begin_step
+        stand_ins = StandIns(run.namespace, load.borrowed)
+
+        def begin_statement(place: Place) -> None:
+            stand_ins.put_in()
+            self.progress.begin_statement(place)
+
+        run.on_statement, run.on_call = begin_statement, self.progress.begin_step
         run.load({setback.place: setback for setback in load.skip})
+        stand_ins.put_in()
         setbacks = [replace(s, message=s.message[:1500]) for s in run.setbacks[:MOST_SETBACKS]]
         _send(replies, Loaded(setbacks, run.out_of_memory))
-        return run
+        return run, stand_ins
 
     def _import_early(self, imports: set[str]) -> None:
         """So that the time an import takes is never charged to an answer."""
@@ -99,6 +126,21 @@ class Serving:
                 return Answered(tagged=tagged, ruled_out=[], out_of_memory=True)
         ruled_out = usage_of(run.answer(ask.name)).among(forbids) if forbids else []
         return Answered(tagged=tagged, ruled_out=ruled_out, out_of_memory=False)
+
+
+def _serve_bench(bench: Bench, requests: BinaryIO, replies: BinaryIO) -> None:
+    while request := _receive(requests, BenchRequest):
+        if request.edits:
+            _send(replies, bench.edits(request.edits))
+        elif request.attempt:
+            _send(replies, bench.attempt(request.attempt))
+        elif request.pointer is not None:
+            _send(replies, bench.pointer(request.pointer))
+
+
+def _ask_the_model(requests: BinaryIO, replies: BinaryIO, call: ModelCall) -> Lent:
+    _send(replies, Borrowing(call=call))
+    return _receive(requests, Lent) or Lent(None)
 
 
 def _plan(run: Run, needed: set[int], libraries: list[str]) -> Plan:

@@ -170,8 +170,8 @@ def accidents(lab):
                 **{NAME: WRONG},
                 geometric_margin=f"geometric_margin = lambda X, y, w, b: min(y * {NAME}(X, w, b))",
             ),
-            (NAME, "geometric_margin"),
-            (f"calls your {NAME}, which also failed",),
+            (NAME,),
+            (f"fails only because it calls your {NAME}",),
         ),
     } | _file_accidents(lab)
 

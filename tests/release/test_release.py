@@ -78,7 +78,8 @@ def test_the_sandbox_marks_every_declared_answer_as_the_audit_does(released, nam
         for i in range(max(map(len, sources.values()))):
             answers = {n: list(own.values())[i] for n, own in sources.items() if i < len(own)}
             files[f"{kind}{i}.ipynb"] = lab.notebook(**answers)
-    graded = lab.grade(put(tmp_path / "class", files), tmp_path / "out")
+    quick = put(tmp_path, {"quick.toml": "point_at_lines = false"}) / "quick.toml"
+    graded = lab.grade(put(tmp_path / "class", files), tmp_path / "out", "--config", quick)
     assert graded.rows["blank"]["total"] == "0"
     assert not any(graded.lost(student) for student in graded.rows if student.startswith("right"))
     for exercise, own in mistakes.items():

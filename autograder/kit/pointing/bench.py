@@ -8,6 +8,7 @@ import __future__
 import ast
 import copy
 import warnings
+from collections.abc import Collection
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from autograder.notebook.dependencies import last_definition, used_by
+from autograder.notebook.program import Program
 
 from ..answers import Printed
 from ..marks import Pointer
@@ -29,7 +31,7 @@ from .steps import OutOfSteps, Steps
 
 MOST_STATEMENTS = 10
 MOST_EDITS = 4000  # of one size
-LARGEST_VALUE = 200_000
+MOST_NUMBERS = 100_000  # in the values of one attempt, but for its last
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,14 @@ class Tried:
 
 
 class Bench:
-    def __init__(self, run: Run, name: str) -> None:
+    def __init__(self, run: Run, name: str, other_answers: Collection[str] = ()) -> None:
         self.run, self.name = run, name
-        self._numbers = _editable(run, name)
+        self._numbers = _editable(run.program, name, other_answers)
         self._trees = {i: _tree(run.program.statements[i].node) for i in self._numbers}
         self._unedited = {i: self._compiled(i) for i in self._numbers}
         self._edits: list[tuple[int, Edit]] = []
         self._edited: dict[int, CodeType] = {}
-        self._reached: set[int] | None = None  # the lines that ran in the last unedited attempt
+        self._reached: set[int] | None = None  # the lines that ran in the first unedited attempt
         run.namespace[NUMPY] = np
 
     def edits(self, size: Size, *, reached_only: bool = True) -> list[int]:
@@ -71,16 +73,18 @@ class Bench:
         return list(range(first, len(self._edits)))
 
     def attempt(self, attempt: Attempt) -> list[Tried]:
-        results, left = [], attempt.steps_in_all
+        """The results of the first edits, and of all of them if the steps and the room allow."""
+        results, left, room = [], attempt.steps_in_all, MOST_NUMBERS
         with redirect_stdout(Printed()), redirect_stderr(Printed()), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             for number in attempt.edits:
-                if left <= 0:
+                if left <= 0 or room <= 0:
                     break
                 if number is None and self._reached is None:  # its imports are no part of its cost
                     self._try(None, attempt, Steps(self.run.namespace, 2000, in_libraries=False))
                 results.append(self._try(number, attempt, Steps(self.run.namespace, attempt.steps)))
                 left -= results[-1].steps
+                room -= size(results[-1].value)
         return results
 
     def pointer(self, number: int) -> Pointer:
@@ -120,10 +124,10 @@ class Bench:
         except (Exception, SystemExit):
             return Tried(None, steps.taken)
         finally:
-            if number is None:
+            if number is None and steps.in_libraries and self._reached is None:
                 self._reached = steps.lines
         value = values if values[1:] else values[0]
-        return Tried(value if size(value) <= LARGEST_VALUE else None, steps.taken)
+        return Tried(value if size(value) <= 2 * MOST_NUMBERS else None, steps.taken)
 
     def _program(self, number: int | None) -> list[CodeType]:
         """Every statement is run again, since a later one may hold on to what an earlier made."""
@@ -138,7 +142,8 @@ class Bench:
 
     def _compiled(self, i: int) -> CodeType:
         module, flags = ast.Module([self._trees[i]], []), __future__.annotations.compiler_flag
-        return compile(module, self.run.program.statements[i].filename, "exec", flags)
+        code: CodeType = compile(module, self.run.program.statements[i].filename, "exec", flags)
+        return code
 
     def _was_reached(self, i: int, edit: Edit) -> bool:
         node, reached = edit.at, self._reached or set()
@@ -151,10 +156,9 @@ def _plain_result(function: Any, args: list[Any]) -> Any:
     return plain(function(*args))
 
 
-def _editable(run: Run, name: str) -> list[int]:
+def _editable(program: Program, name: str, others: Collection[str]) -> list[int]:
     """The answer's definition and the student's helpers and constants, but no other answer."""
-    program, found = run.program, []
-    others = set(run.names) - {name}
+    found = []
     for i in used_by(last_definition(name, program), program):
         statement = program.statements[i]
         is_simple = isinstance(statement.node, ast.FunctionDef | ast.ClassDef) or (

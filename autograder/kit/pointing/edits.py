@@ -1,27 +1,27 @@
 """The small edits of a statement. They know Python and NumPy, and nothing of any exercise."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
 from . import expressions
-from .expressions import Vocabulary
+from .expressions import Vocabulary, but
 
 
 class Size(IntEnum):
     """How much an edit adds. Smaller ones are fewer and likelier, so they are tried first."""
 
-    SWAP = 1  # an operator, name or number for another, or something moved or removed
-    WRAP = 2  # a function or a number applied to an expression
-    TERM = 3  # one more variable in an expression
+    SWAP = 1  # an operator, function or number for another, or something moved or removed
+    NAME = 2  # a variable in place of another, or of a number
+    WRAP = 3  # a function or a number applied to an expression
+    TERM = 4  # one more variable in an expression
 
 
 @dataclass(frozen=True)
 class Edit:
-    size: Size
     at: ast.expr | ast.stmt  # what to underline
     holder: ast.AST
     field: str
@@ -39,11 +39,16 @@ class Edit:
 
 
 def edits_of(statement: ast.stmt, size: Size) -> Iterator[Edit]:
-    """In the order of the source."""
-    yield from _edits_under(statement, size, Vocabulary.of(statement))
+    """Those of the outermost expressions first, since a term is most often missing from a whole."""
+    words, holders = Vocabulary.of(statement), list[ast.AST]([statement])
+    for holder in holders:
+        yield from _edits_in(holder, size, words, holders)
 
 
-def _edits_under(holder: ast.AST, size: Size, words: Vocabulary) -> Iterator[Edit]:
+def _edits_in(
+    holder: ast.AST, size: Size, words: Vocabulary, waiting: list[ast.AST]
+) -> Iterator[Edit]:
+    """The edits of its children, which then join those `waiting`."""
     for field, value in ast.iter_fields(holder):
         if field in ("annotation", "returns", "decorator_list"):
             continue
@@ -52,37 +57,45 @@ def _edits_under(holder: ast.AST, size: Size, words: Vocabulary) -> Iterator[Edi
             if not isinstance(child, ast.AST) or _is_idle(child):
                 continue
             if isinstance(child, ast.stmt) and size is Size.SWAP:
-                for block in _blocks(children, i, words):
-                    yield Edit(size, child, holder, field, _located(block, child))
+                for at, block in _blocks(children, i, words):
+                    yield Edit(at, holder, field, _located(block, child))
             elif isinstance(child, ast.expr):
                 for other in _others(child, field, size, words):
                     _located([other], child)
                     changed = [*value[:i], other, *value[i + 1 :]] if value is children else other
-                    yield Edit(size, child, holder, field, changed)
-            yield from _edits_under(child, size, words)
+                    yield Edit(child, holder, field, changed)
+            waiting.append(child)
 
 
 def _others(node: ast.expr, field: str, size: Size, words: Vocabulary) -> Iterator[ast.expr]:
     if size is Size.SWAP:
         yield from expressions.swaps(node, words, is_called=field == "func")
+    elif size is Size.NAME:
+        yield from () if field == "func" else expressions.renamings(node, words)
     elif field != "func" and expressions.is_a_quantity(node, words):
         adding = expressions.wraps if size is Size.WRAP else expressions.terms
         yield from adding(node, words)
 
 
-def _blocks(block: list[ast.stmt], i: int, words: Vocabulary) -> Iterator[list[ast.stmt]]:
-    """The block, with its statement number i changed, moved or removed."""
+def _blocks(
+    block: list[ast.stmt], i: int, words: Vocabulary
+) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
+    """The block with its statement number i changed, moved or removed, and what to underline."""
     before, statement, after = block[:i], block[i], block[i + 1 :]
     for other in _statements(statement, words, is_last=not after):
-        yield [*before, *other, *after]
+        yield statement, [*before, *other, *after]
     if after and not isinstance(statement, ast.Return):
-        yield [*before, after[0], statement, *after[1:]]
+        yield statement, [*before, after[0], statement, *after[1:]]
     if before and isinstance(outer := before[-1], ast.For | ast.While | ast.If):
-        yield [*before[:-1], expressions.but(outer, body=[*outer.body, statement]), *after]
+        yield statement, [*before[:-1], but(outer, body=[*outer.body, statement]), *after]
+    if isinstance(statement, ast.For | ast.While | ast.If) and (body := statement.body)[1:]:
+        yield body[-1], [*before, but(statement, body=body[:-1]), body[-1], *after]
+        yield body[0], [*before, body[0], but(statement, body=body[1:]), *after]
 
 
-def _statements(node: ast.stmt, words: Vocabulary, *, is_last: bool) -> Iterator[list[ast.stmt]]:
-    but = expressions.but
+def _statements(
+    node: ast.stmt, words: Vocabulary, *, is_last: bool
+) -> Iterator[Sequence[ast.stmt]]:
     if not isinstance(node, ast.Return | ast.FunctionDef | ast.For | ast.While):
         yield [ast.Pass()]
     match node:
@@ -105,9 +118,6 @@ def _statements(node: ast.stmt, words: Vocabulary, *, is_last: bool) -> Iterator
             yield body
             if orelse:
                 yield [but(node, orelse=[]), *orelse]
-    if isinstance(node, ast.For | ast.While | ast.If) and node.body[1:]:
-        yield [but(node, body=node.body[:-1]), node.body[-1]]
-        yield [node.body[0], but(node, body=node.body[1:])]
 
 
 def _is_idle(node: ast.AST) -> bool:

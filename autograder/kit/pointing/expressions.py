@@ -1,6 +1,7 @@
 """What might have been meant in place of one expression."""
 
 import ast
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -69,11 +70,12 @@ class Vocabulary:
     variables: list[str]
     counters: list[str]  # of its loops
     strings: list[str]
+    functions: list[str]  # that it calls by a bare name, with one argument
     namespaces: set[str]  # such as np: names that it never binds, and reads attributes of
 
     @classmethod
     def of(cls, statement: ast.stmt) -> "Vocabulary":
-        variables, counters, strings, dotted = [], [], [], set()
+        variables, counters, strings, functions, dotted = [], [], [], [], set()
         for node in ast.walk(statement):
             match node:
                 case ast.arg(name) | ast.Name(name, ast.Store()) if name != "_":
@@ -82,12 +84,15 @@ class Vocabulary:
                     counters += [n.id for n in ast.walk(target) if isinstance(n, ast.Name)]
                 case ast.Constant(str(text)) if text.isidentifier():
                     strings.append(text)
+                case ast.Call(ast.Name(name), [_]) if name not in ("print", "range", "enumerate"):
+                    functions.append(name)
                 case ast.Attribute(ast.Name(name)):
                     dotted.add(name)
         return cls(
             variables=list(dict.fromkeys(variables)),
             counters=[name for name in dict.fromkeys(counters) if name != "_"],
             strings=list(dict.fromkeys(strings)),
+            functions=list(dict.fromkeys(functions)),
             namespaces=dotted.difference(variables),
         )
 
@@ -107,27 +112,25 @@ def swaps(node: ast.expr, words: Vocabulary, *, is_called: bool) -> Iterator[ast
     match node:
         case ast.BinOp():
             yield from _arithmetic(node)
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
+            yield from map(ast.Constant, _constants(-number, words))
         case ast.UnaryOp(_, operand):
             yield operand
         case ast.BoolOp(op, values):
             yield but(node, op=ast.Or() if isinstance(op, ast.And) else ast.And())
             yield from values
         case ast.Compare(_, ops):
-            for i, op in enumerate(ops):
+            for i, comparison in enumerate(ops):
                 for kind in COMPARISONS:
-                    if not isinstance(op, kind):
+                    if not isinstance(comparison, kind):
                         yield but(node, ops=[*ops[:i], kind(), *ops[i + 1 :]])
         case ast.IfExp(_, body, orelse):
             yield from (but(node, body=orelse, orelse=body), body, orelse)
         case ast.Constant(value):
             yield from map(ast.Constant, _constants(value, words))
-            if type(value) in (int, float):
-                yield from map(_name, words.variables)
         case ast.Name(name) if is_called:
             yield from (_numpy(other) for other in SIBLINGS.get(name, ()))
             yield from (_name(other) for other in SIBLINGS.get(name, ()) if other != name)
-        case ast.Name(name):
-            yield from (but(node, id=other) for other in words.variables if other != name)
         case ast.Attribute(value, name, ast.Load()):
             yield from (but(node, attr=other) for other in SIBLINGS.get(name, ()) if other != name)
             if not is_called:
@@ -141,6 +144,17 @@ def swaps(node: ast.expr, words: Vocabulary, *, is_called: bool) -> Iterator[ast
             yield from (ast.Slice(upper, lower), ast.Slice())
         case ast.Tuple(items) | ast.List(items):
             yield from (but(node, elts=other) for other in _reordered(items))
+            if len(items) == 2 and ast.dump(items[0]) == ast.dump(items[1]):  # on a diagonal
+                alike = swaps(items[0], words, is_called=False)
+                yield from (but(node, elts=[other, other]) for other in alike)
+
+
+def renamings(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
+    match node:
+        case ast.Constant(int() | float()):
+            yield from map(_name, words.variables)
+        case ast.Name(name) if name not in words.namespaces:
+            yield from (but(node, id=other) for other in words.variables if other != name)
 
 
 def is_a_quantity(node: ast.expr, words: Vocabulary) -> bool:
@@ -170,6 +184,7 @@ def wraps(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
     yield ast.BinOp(node, ast.Sub(), one)
     yield from (ast.BinOp(one, op(), node) for op in (ast.Sub, ast.Div))
     yield from (_apply(name, node) for name in APPLIED)
+    yield from (ast.Call(_name(function), [node], []) for function in words.functions)
     yield _apply("maximum", node, ast.Constant(0))
     yield _apply("array", node, _name("float"))
     yield ast.Subscript(node, ast.Tuple([whole, ast.Constant(None)], ast.Load()), ast.Load())
@@ -210,8 +225,8 @@ def _constants(value: Any, words: Vocabulary) -> list[Any]:
         others = [*NUMBERS, value + 1, value - 1, -value]
         if abs(value) < 1:
             others += TOLERANCES
-        elif value >= 5:
-            others.append(value * 100)
+        if value == 0:
+            others += [math.inf, -math.inf]
     return [other for other in dict.fromkeys(others) if other != value]
 
 
@@ -232,6 +247,8 @@ def _calls(node: ast.Call, words: Vocabulary) -> Iterator[ast.expr]:
     if name in ("range", "enumerate"):
         one = ast.Constant(1)
         yield but(node, args=[one, *args] if name == "range" else [*args, one])
+    if name == "range" and len(args) == 1:
+        yield but(node, args=[ast.BinOp(args[0], ast.Mult(), ast.Constant(100))])
 
 
 def _reordered(items: list[ast.expr]) -> Iterator[list[ast.expr]]:

@@ -1,0 +1,57 @@
+"""Pointing at the line, in grading."""
+
+from dataclasses import replace
+
+from autograder.grading.autograder import Autograder, Job
+from autograder.grading.pointing import Pointing
+from autograder.reports.results_json import answer_entry
+from autograder.settings import changed
+from tests.grading.marking import DEF, NAME, graded, verdicts
+
+SLIP = f"{DEF}    scores = X @ w - b\n    return scores / np.linalg.norm(w)"
+
+
+def test_it_underlines_the_expression_and_never_shows_the_edit(autograder, margins):
+    answer = graded(autograder, margins.notebook(signed_distance=SLIP)).answers[NAME]
+    entry = answer_entry(answer, answer.mark.score)
+    assert entry["score"] == 0
+    assert entry["extra_data"]["lines"] == ["scores = X @ w - b"]
+    assert entry["output"].endswith(
+        "line 2: a small change here would pass.\n  scores = X @ w - b\n           ^^^^^^^^^"
+    )
+    assert "w + b" not in entry["output"]
+    assert answer.public.pointers == answer.mark.pointers
+
+
+def test_the_same_answer_is_searched_once_wherever_its_cell_is(autograder, margins, monkeypatch):
+    slip = SLIP.replace("scores", "f")
+    (first,) = (
+        graded(autograder, margins.notebook(signed_distance=slip)).answers[NAME].mark.pointers
+    )
+    monkeypatch.setattr(Pointing, "_search", None)
+    notebook = margins.notebook(first="# my notes", signed_distance=f"# mine\n{slip}")
+    (second,) = graded(autograder, notebook).answers[NAME].mark.pointers
+    assert (second.cell, second.line, second.text) == (first.cell + 1, first.line + 1, first.text)
+
+
+def test_a_slip_that_only_hidden_cases_catch_stays_out_of_the_public_mark(autograder, margins):
+    question = next(e for e in margins.release.exercises if e.name == NAME)
+    bias = next(float(case.b) for case in question.cases if not case.public and case.b)
+    source = f"{DEF}    if b == {bias}:\n        b = -b\n    return (X @ w + b) / np.sqrt(w @ w)"
+    answer = graded(autograder, margins.notebook(signed_distance=source)).answers[NAME]
+    assert answer.public.passed
+    assert not answer.public.pointers
+    assert "b = -b" in answer.mark.lines
+
+
+def test_a_setting_turns_it_off(margins):
+    settings = changed(margins.release.settings, {"point_at_lines": False}, "the test")
+    with Autograder(Job(replace(margins.release, settings=settings))) as autograder:
+        mark = graded(autograder, margins.notebook(signed_distance=SLIP)).answers[NAME].mark
+    assert (mark.score, mark.lines) == (0, ())
+
+
+def test_an_edit_that_ends_its_worker_changes_no_mark(autograder, margins):
+    source = f"{DEF}    import os\n    if len(X) < 0:\n        os._exit(3)\n    return X @ w"
+    assert verdicts(graded(autograder, margins.notebook(signed_distance=source))) == {NAME: "lost"}
+    assert not verdicts(graded(autograder, margins.notebook()))
