@@ -18,6 +18,7 @@ from .laws.findings import Counterexample, Effort, Findings
 from .marks import Mark
 from .outcomes import Returned
 from .plain import plain
+from .pointing.live import pointing
 from .questions import Autograded, Frozen, FunctionQuestion, SecretValue
 from .runs.run import RERUNNING
 
@@ -44,16 +45,20 @@ class Grader:
             raise ValueError(f"There is no exercise named {name!r}. Did you mean {nearest!r}?")
         namespace = sys._getframe(1).f_globals if global_env is None else global_env
         kernel = Kernel(namespace, self._edition)
-        checked, findings = self._try(exercises[name], kernel, THOROUGH)
-        found = findings.counterexample
-        lines = [self._details(checked, findings), findings.remark, *_warnings(checked)]
+        checked, seconds = _timed(kernel, exercises[name])
+        with pointing(kernel, checked) as wait_for_pointers:
+            findings = self._laws(checked, kernel, THOROUGH, seconds)
+            found = findings.counterexample
+            picture = _picture(found) if found else b""
+            pointers = map(str, wait_for_pointers())
+        lines = [self._details(checked, findings), *pointers, findings.remark, *_warnings(checked)]
         return Check(
             passed_all=checked.passed and not found,
             headline=_headline(checked, found),
             details="\n".join(filter(None, lines)).strip(),
             inputs=_inputs(checked.trial, found),
             receipts=(kernel.receipt(checked),),
-            picture=_picture(found) if found else b"",
+            picture=picture,
         )
 
     def check_all(self) -> Check:
@@ -63,7 +68,8 @@ class Grader:
         kernel = Kernel(sys._getframe(1).f_globals, self._edition)
         checks, lines, passed = [], [], 0
         for exercise in self._edition.exercises.values():
-            checked, findings = self._try(exercise, kernel, QUICK)
+            checked, seconds = _timed(kernel, exercise)
+            findings = self._laws(checked, kernel, QUICK, seconds)
             checks.append(checked)
             lines += [_headline(checked, findings.counterexample), *_warnings(checked)]
             passed += checked.passed and not findings.counterexample
@@ -85,19 +91,15 @@ class Grader:
 
         return export(Kernel(sys._getframe(1).f_globals, self._edition), notebook, anyway=anyway)
 
-    def _try(
-        self, question: Autograded, kernel: Kernel, effort: Effort
-    ) -> tuple[Checked, Findings]:
-        start = time.perf_counter()
-        checked = kernel.check(question)
-        seconds = time.perf_counter() - start
+    def _laws(self, checked: Checked, kernel: Kernel, effort: Effort, seconds: float) -> Findings:
+        question = checked.trial.question
         if effort is QUICK and not checked.passed:
-            return checked, Findings()
+            return Findings()
         earlier = self._counterexamples.get(question.name)
         findings = try_laws(checked, kernel, effort, seconds=seconds, earlier=earlier)
         if findings.counterexample and findings.counterexample.is_fair:
             self._counterexamples[question.name] = findings.counterexample.case
-        return checked, findings
+        return findings
 
     def _details(self, checked: Checked, findings: Findings) -> str:
         question, mark = checked.trial.question, checked.trial.mark()
@@ -125,6 +127,11 @@ class Grader:
         if hidden := self._edition.hidden[question.name]:
             lines.append(f"{hidden} hidden cases remain: they are run when you hand in.")
         return "\n".join(lines)
+
+
+def _timed(kernel: Kernel, question: Autograded) -> tuple[Checked, float]:
+    start = time.perf_counter()
+    return kernel.check(question), time.perf_counter() - start
 
 
 def _headline(checked: Checked, found: Counterexample | None) -> str:

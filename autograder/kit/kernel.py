@@ -72,7 +72,7 @@ class Kernel(Answers):
     def _code(self, name: str) -> dict[str, str]:
         """The answer's definition, and those of the student's functions that it calls."""
         code = {}
-        for i in self._definition(name):
+        for i in self.definition(name):
             code[name] = self._history.statements[i].source
         for function in usage_of(self.answer(name)).functions:
             if function.__qualname__.isidentifier():
@@ -80,12 +80,12 @@ class Kernel(Answers):
                     code[function.__qualname__] = inspect.getsource(function)
         return code
 
-    def _definition(self, name: str) -> list[int]:
+    def definition(self, name: str) -> list[int]:
         found = last_definition(name, self._history)
         return [i for i in found if not self._history.statements[i].names.stub]
 
     def _old_idioms(self, name: str) -> list[str]:
-        statements = used_by(self._definition(name), self._history)
+        statements = used_by(self.definition(name), self._history)
         trees: list[ast.AST] = [self._history.statements[i].node for i in statements]
         for function in usage_of(self.answer(name)).functions:
             with suppress(OSError, TypeError, SyntaxError):

@@ -5,11 +5,13 @@ import signal
 from collections.abc import Iterator
 from contextlib import chdir
 from dataclasses import dataclass, field
+from itertools import islice
 from multiprocessing.pool import Pool
 from pathlib import Path
 
 import nbformat
 
+from ..kit.laws import drawing
 from ..kit.plain import encode, size
 from ..kit.pointing.bench import Attempt, Bench
 from ..kit.pointing.edits import Size
@@ -26,6 +28,7 @@ from .models import model_sources
 SECONDS = 120  # for one exercise, should steps fail to bound it
 MOST_STEPS = 300_000  # of an unedited answer on one case
 STEPS_IN_ALL = 2_000_000  # of one answer's mutants
+FRESH = 3  # draws of each law, for each other seed
 SLOWER = 2  # times the steps of its answer, beyond which a mutant is taken never to end
 
 
@@ -99,10 +102,13 @@ def audit_mutants(lab: Lab, question: Autograded, seed: int, draws: int) -> Muta
 
 
 def _wide(lab: Lab, question: Autograded, seed: int, draws: int) -> Iterator[_Draw]:
-    """The cases of other seeds."""
+    """The cases of other seeds, and fresh draws of the laws."""
+    for law in question.laws:
+        for case in islice(drawing.draws(question, law, seed), FRESH * draws):
+            yield _Draw(0, case, f"a draw of the law {law.name}")
     known = {encode(case.calls) for case in question.cases}
     for other in range(seed + 1, seed + 1 + draws):
-        for i, case in enumerate(freeze(lab, question.name, other).question.cases):
+        for i, case in enumerate(freeze(lab, question.name, other).question.keeping_laws(()).cases):
             if encode(case.calls) not in known:
                 yield _Draw(i, case, f"case {i + 1} of seed {other}")
 

@@ -42,9 +42,9 @@ class Request:
 @contextmanager
 def pointing(kernel: Kernel, checked: Checked) -> Iterator[Callable[[], tuple[Pointer, ...]]]:
     """Starts the search, so that the check can go on meanwhile. Yields a way to wait for it."""
-    trial = checked.trial
-    worth_it = isinstance(trial.question, FunctionQuestion) and any(trial.verdicts.values())
-    if not (worth_it and kernel.shell and checked.defined) or checked.objection:
+    trial, question = checked.trial, checked.trial.question
+    failed = isinstance(question, FunctionQuestion) and any(trial.verdicts.values())
+    if not (failed and kernel.shell and kernel.definition(question.name)) or checked.objection:
         yield tuple
         return
     request = Request(kernel.edition, trial, list(kernel.shell.history_manager.input_hist_raw))
