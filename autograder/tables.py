@@ -87,7 +87,7 @@ class Table:
 
 
 def key(text: str) -> str:
-    return re.sub(r"[\W_]", "", normalize("NFC", text).casefold())
+    return re.sub(r"[\W_]", "", normalize("NFKC", text).casefold())
 
 
 def as_read(cell: str) -> str:
@@ -166,7 +166,8 @@ def _square(table: Table) -> None:
 
 def number(text: str) -> float | None:
     """With a decimal point or a decimal comma."""
-    return float(text.replace(",", ".")) if NUMBER.fullmatch(text.strip()) else None
+    text = normalize("NFKC", text).strip()
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 
 def to_csv(rows: Iterable[Iterable[object]], delimiter: str = ",", quote_all: bool = False) -> str:

@@ -21,7 +21,7 @@ def read_groups(path: Path, data: bytes, who: Callable[[str], str]) -> dict[str,
     student, group = table.column(*MEMBER), table.column(*GROUP)
     groups: dict[str, str] = {}
     for row in (row for row in table.rows if row[group]):
-        name = row[group].casefold()
+        name = " ".join(row[group].casefold().split())
         try:
             if groups.setdefault(who(row[student]), name) != name:
                 raise ValueError(f"{row[student]} is in two groups.")

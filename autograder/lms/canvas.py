@@ -60,8 +60,13 @@ class Canvas(System):
         return {c: m[1] for c, cell in enumerate(table.header) if (m := ASSIGNMENT.fullmatch(cell))}
 
     def maximum(self, table: Table, index: int) -> float | None:
-        stated = [row[index] for row in table.rows[:3] if key(row[0]) == "pointspossible"]
-        return number(stated[0]) if stated else None
+        id_ = table.column("ID")
+        for row in table.rows:
+            if not row[id_] and "pointspossible" in map(key, row.cells):
+                if row[index] and number(row[index]) is None:
+                    raise table.error(row, f"{row[index]!r} is not a number of points.")
+                return number(row[index])
+        return None
 
     def gradebook(self, column: Column, uploads: Sequence[Upload]) -> str:
         """Other assignments' columns stay out, since importing them would undo later changes."""

@@ -44,20 +44,19 @@ class Moodle(System):
 
     def owns(self, table: Table, expected: bool) -> bool:
         """Its headers are translated, so go by its first column and its maximum grade."""
-        if not all(PARTICIPANT.fullmatch(row[0]) for row in table.rows):
+        rows, maximum = _participants(table), _maximum_column(table)
+        if table.has("Identifier"):
+            return table.has("Maximum Grade") or len(rows) == len(table.rows)
+        if maximum is None or 2 * len(rows) <= len(table.rows):
             return False
-        maximum = _maximum_column(table)
-        if table.has("Identifier") or maximum is None:
-            return table.has("Identifier")
-        return expected or bool(re.fullmatch(r"\d+[.,]\d\d+", table.rows[0][maximum]))
+        return expected or bool(re.fullmatch(r"\d+[.,]\d\d+", next(iter(rows))[maximum]))
 
     def people(self, table: Table) -> list[Person]:
         aliases = {person.row: person.ids for person in super().people(table)}
         name, status, group = _name_column(table), table.column("Status"), table.column("Group")
         submitted = table.column("Last modified (submission)")
         people = []
-        for row in table.rows:
-            id_ = re.sub(r"\D", "", row[0])
+        for row, id_ in _participants(table).items():
             person = Person(
                 id=id_,
                 ids=(id_, *aliases.get(row, ())),
@@ -73,7 +72,7 @@ class Moodle(System):
 
     def column(self, table: Table, wanted: str, lab: str, possible: float) -> Column:
         maximum = _maximum_column(table)
-        most = number(table.rows[0][maximum]) if table.rows else None
+        most = next((number(row[maximum]) for row in _participants(table)), None)
         if maximum is None or not most:
             raise UserError(f"{table.path} has no maximum grade. Set the assignment to use points.")
         index = table.column("Grade") or maximum - 1
@@ -97,8 +96,15 @@ class Moodle(System):
 
 def is_anonymous(name: str, person: Person | None) -> bool:
     """Under blind marking, a folder has the word that starts each row, less its punctuation."""
-    word = re.sub(r"\d", "", person.row[0]) if person else "Participant"
-    return key(name) == key(word)
+    if person is None:
+        return name == "Participant"
+    return key(name + person.id) in map(key, person.row.cells)
+
+
+def _participants(table: Table) -> dict[Row, str]:
+    """Each one's number. A TA may have added other rows, such as a total."""
+    identifier = table.column("Identifier") or 0
+    return {row: m[2] for row in table.rows if (m := PARTICIPANT.fullmatch(row[identifier]))}
 
 
 def _extension(table: Table, row: Row, status: str) -> datetime | None:
@@ -113,7 +119,8 @@ def _maximum_column(table: Table) -> int | None:
     """Headers may be translated, but their order is fixed."""
     if table.has("Maximum Grade"):
         return table.column("Maximum Grade")
-    values = [{number(row[c]) for row in table.rows} for c in range(len(table.header))]
+    rows = _participants(table)
+    values = [{number(row[c]) for row in rows} for c in range(len(table.header))]
     same = [c for c, seen in enumerate(values) if c > 2 and len(seen) == 1 and all(seen)]
     return same[-1] if same else None
 
@@ -122,6 +129,7 @@ def _name_column(table: Table) -> int | None:
     """Under blind marking there is none, and the status comes second."""
     if table.has("Identifier"):
         return table.column("Full name")
-    is_varied = 2 * len({row[1] for row in table.rows}) > len(table.rows)
+    rows = _participants(table)
+    is_varied = 2 * len({row[1] for row in rows}) > len(rows)
     is_status = table.column("Status") == 1
     return 1 if is_varied and not is_status and (_maximum_column(table) or 0) > 3 else None

@@ -46,6 +46,13 @@ def test_canvas_never_guesses_a_column(term, columns, cells, wanted):
     assert term.text("gradebook.csv").startswith(f"Student,ID,Section,{columns.split(',')[0]}\n")
 
 
+def test_canvas_scales_by_the_maximum_wherever_sorting_has_put_it(term):
+    students = "".join(f"{id_},Student {id_},A,\n" for id_ in range(101, 106))
+    roster = term.file("r.csv", f"ID,Student,Section,HW (7)\n{students},Points Possible,,20")
+    term.grade(term.zip("d.zip", {"al_101_9001_a.ipynb": term.notebook()}), "--roster", roster)
+    assert term.text("gradebook.csv").endswith(",12.00\n")
+
+
 def test_the_only_column_stays_chosen_when_others_join_it(term):
     download = term.zip("d.zip", {"al_101_9001_a.ipynb": term.notebook()})
     term.grade(download, "--roster", term.file("r.csv", "Student,ID,Section,HW (7)\nAl,101,A,"))
@@ -109,6 +116,15 @@ def test_moodles_extension_is_honoured(term):
     assert term.finals() == {"51": 2.4}
     term.grade(*worksheet(term, TUESDAY, status))
     assert term.finals() == {"51": 3}
+
+
+def test_a_worksheet_that_was_rearranged_still_has_its_times(term):
+    sheet = f"""Full name,Identifier,Maximum Grade,Grade,Last modified (submission)
+Ada Ash,Participant 51,10,,"{TUESDAY}"
+Total,,10,,"""
+    options = "--config", term.file("rules.toml", RULES), "--roster", term.file("w.csv", sheet)
+    assert list(term.grade(term.zip("d.zip", {ADA: term.notebook()}), *options).rows) == ["51"]
+    assert grades(term, "Grade") == ["4.80"]
 
 
 def test_a_moodle_draft_is_held_until_it_is_chosen(term):
