@@ -90,14 +90,17 @@ def _match(
     identities = {id_: _identity(own) for id_, own in by_id.items()}
     systems = {attempt.system for attempt in identities.values() if not attempt.removed}
     _require_compatible(systems, roster)
+    by_id_alone = {roster.system.name} if roster.system.shares_ids else set()
+    needs_loose = any(attempt.system not in by_id_alone for attempt in identities.values())
     for person in roster.people:
         exact.add(person, person.id)
-        loose.add(person, person.id, person.ids, person.name)
+        if needs_loose:
+            loose.add(person, person.id, person.ids, person.name)
 
     matched, mismatches = {}, {}
     for id_, attempt in identities.items():
         system = SYSTEMS[attempt.system]
-        if system is roster.system and system.shares_ids:
+        if system.name in by_id_alone:
             found = exact.find([id_])  # the only evidence, since a namesake may have left
         else:
             ids = attempt.aliases if system.has_private_ids else (id_, *attempt.aliases)

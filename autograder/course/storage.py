@@ -14,7 +14,7 @@ from ..formats import results1
 from ..model.result import Ambiguous, Fault, Graded, Result, Unreadable, digest, files_digest
 from .attempts import Attempt
 
-REMEMBERED_BYTES = 48 << 20
+REMEMBERED_BYTES = 40 << 20  # of JSON, which takes four times that as objects
 _RESULTS: msgspec.json.Decoder[Result] = msgspec.json.Decoder(Result)
 
 

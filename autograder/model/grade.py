@@ -175,28 +175,32 @@ def in_force(marks: Sequence[ManualMark], subject: Subject) -> ManualMark | None
 
 
 def _score(result: Result | None, name: str, marks: list[ManualMark], policy: Policy) -> Score:
-    def subject(answer: str) -> Subject:
-        return Subject(answer, policy.submission, policy.points[name])
-
-    if isinstance(result, Graded) and (answer := result.answers.get(name)):
-        if answer.doubt:
-            return _marked(
-                Score(subject=subject(answer.digest), points=None, wait=Wait.DOUBT), marks
-            )
-        return _marked(Score(subject=subject(answer.digest), points=answer.mark.score), marks)
-    if isinstance(result, Graded) and (written := result.written.get(name)):
-        score = Score(subject=subject(written.digest), points=0.0)
-        if not written.blank:
-            score = replace(score, points=None, wait=Wait.UNMARKED)
-        score = _marked(score, marks)
-        if score.mark and score.wait is Wait.CHANGED:  # the best estimate for "so far"
-            return replace(score, points=score.mark.points)
+    score = _automatic(result, name, policy)
+    if not marks:
         return score
-    wait = Wait.UNMARKED if isinstance(result, Graded) else None
-    score = _marked(Score(subject=subject(policy.submission), points=None, wait=wait), marks)
-    if isinstance(result, Fault | None) and score.is_returned:  # there is no answer to look at
-        return Score(subject=score.subject, points=None)
-    return score
+    marked = _marked(score, marks)
+    if isinstance(result, Fault | None) and marked.is_returned:  # there is no answer to look at
+        return score
+    is_written = isinstance(result, Graded) and name in result.written
+    if is_written and marked.mark and marked.wait is Wait.CHANGED:
+        return replace(marked, points=marked.mark.points)  # the best estimate for "so far"
+    return marked
+
+
+def _automatic(result: Result | None, name: str, policy: Policy) -> Score:
+    submission, out_of = policy.submission, policy.points[name]
+    if not isinstance(result, Graded):
+        return Score(subject=Subject(submission, submission, out_of), points=None)
+    if answer := result.answers.get(name):
+        subject = Subject(answer.digest, submission, out_of)
+        if answer.doubt:
+            return Score(subject=subject, points=None, wait=Wait.DOUBT)
+        return Score(subject=subject, points=answer.mark.score)
+    written = result.written.get(name)
+    subject = Subject(written.digest if written else submission, submission, out_of)
+    if written and written.blank:
+        return Score(subject=subject, points=0.0)
+    return Score(subject=subject, points=None, wait=Wait.UNMARKED)
 
 
 def _marked(score: Score, marks: list[ManualMark]) -> Score:
