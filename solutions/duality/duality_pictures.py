@@ -32,11 +32,14 @@ def _yours(
     X: Array, C: float, solve: Answer, weights: Answer, bias: Answer
 ) -> tuple[Array, Array, float]:
     alpha = solve(X @ X.T, LABELS, C)
-    return alpha, weights(alpha, X, LABELS), float(bias(_snapped(alpha, C), X @ X.T, LABELS, C))
+    # A cap far above every price changes nothing, but a threshold made from it would hide them.
+    cap = min(C, 10 * alpha.max())
+    b = bias(_snapped(alpha, C), X @ X.T, LABELS, cap)
+    return alpha, weights(alpha, X, LABELS), float(b)
 
 
 def _snapped(alpha: Array, C: float) -> Array:
-    return np.where(alpha < 1e-3 * C, 0, np.where(alpha > 0.999 * C, C, alpha))
+    return np.where(alpha < 1e-3 * alpha.max(), 0, np.where(alpha > 0.999 * C, C, alpha))
 
 
 def _classifier(ax: Axes, X: Array, y: Array, w: Array, b: float) -> None:
@@ -82,7 +85,8 @@ def floors(lagrangian: Answer) -> None:
 @plots.picture
 def weak_duality(dual_objective: Answer) -> None:
     rng, shares = np.random.default_rng(0), np.linspace(0, 1, 41)
-    best = _ready_made_svm(POINTS, LABELS, PENALTY)[0]
+    best, w, b = _ready_made_svm(POINTS, LABELS, PENALTY)
+    optimum = (w**2).sum() / 2 + PENALTY * len(LABELS) * hinge_loss(LABELS, POINTS @ w + b)
     _, ax = plt.subplots(figsize=(7.5, 3.8))
     for k in range(25):
         guess = rng.random(len(LABELS)) ** 6
@@ -98,10 +102,10 @@ def weak_duality(dual_objective: Answer) -> None:
         )
     values = [dual_objective(share * best, GRAM, LABELS) for share in shares]
     ax.plot(shares * PENALTY, values, color=plots.BLUE, lw=2.5, label="the best prices")
-    ax.axhline(values[-1], color=plots.INK, ls="--", label="primal optimum")
-    top = abs(values[-1])
+    ax.axhline(optimum, color=plots.INK, ls="--", label="primal optimum")
+    top = max(optimum, values[-1])
     ax.set(xlabel="largest price", ylabel=r"$D(\alpha)$", ylim=(-0.3 * top, 1.15 * top))
-    ax.set_title("No floor rises above the optimum")
+    ax.set_title("No floor may rise above the optimum")
     plots.legend(ax)
 
 

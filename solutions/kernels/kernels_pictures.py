@@ -117,10 +117,12 @@ def spectra(is_psd: Function) -> None:
         ax.text(
             0.97, 0.93, f"least: {values[-1] / values[0]:.1g}", transform=ax.transAxes, ha="right"
         )
-    axes[0].set_ylabel("eigenvalue / largest")
+    # Logarithmic away from 0, or a small eigenvalue could not be told from rounding.
+    axes[0].set_yscale("symlog", linthresh=1e-4)
+    axes[0].set(ylabel="eigenvalue / largest", ylim=(-2, 30), yticks=[-1, -0.01, 0, 0.01, 1])
 
 
-def typeset(steps: Any) -> None:
+def typeset(steps: Any, goal: str | None = None) -> None:
     """Show a derivation as a written proof, with the checker's verdict on each step."""
     try:
         steps = plain(steps)
@@ -129,7 +131,7 @@ def typeset(steps: Any) -> None:
     if steps is None:
         print("This proof is waiting for your list of steps.")
     else:
-        display(Markdown(proof.typeset(steps)))
+        display(Markdown(proof.typeset(steps, goal)))
 
 
 @plots.picture

@@ -116,13 +116,17 @@ def intercepts(coordinate_ascent: Answer) -> None:
         alpha = coordinate_ascent(padded @ padded.T, y, 10.0)
         # No alpha reaches C here, so the support vectors lie on the margin and pin the plane.
         support = alpha > 0.01 * alpha.max()
+        yours = np.linalg.lstsq(padded[support], y[support])[0]
+        if abs(np.min(padded @ yours * y) - 1) > 0.05:
+            raise plots.Waiting(
+                "a coordinate_ascent that also converges on these six points. "
+                "A step of fixed size can pass the check, and overshoot here"
+            )
         free = SVC(kernel="linear", C=10, tol=1e-8).fit(points, y)
         planes = {
             "free $b$ (scikit-learn)": (np.append(free.coef_, free.intercept_), plots.INK, "--"),
-            "penalised $b$ (yours)": (
-                np.linalg.lstsq(padded[support], y[support])[0], plots.GREEN, "-",
-            ),
-        }  # fmt: skip
+            "penalised $b$ (yours)": (yours, plots.GREEN, "-"),
+        }
         for name, ((w1, w2, b), colour, style) in reversed(planes.items()):
             line, label = -(w1 * ends + b) / w2, f"{name}: margin {1 / np.hypot(w1, w2):.2f}"
             ax.plot(ends, line, style, color=colour, label=label)
