@@ -46,7 +46,7 @@ class Settings(Struct, frozen=True):
     title: str | None = None
     exercises: list[str] | None = None
     drop: list[str] = []
-    points: dict[str, Positive] = {}
+    points: dict[str, Annotated[float, Meta(ge=0, le=1e6)]] = {}
     due: str | None = None
     timezone: str | None = None
     late: Late = Late()

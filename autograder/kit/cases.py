@@ -25,6 +25,12 @@ class Case:
         note: str = "",
     ) -> None:
         self.calls = [list(args), *map(list, again)] if args else []
+        for value in (value for call in self.calls for value in call):
+            if type(value).__module__.partition(".")[0] == "pandas":
+                raise TypeError(
+                    f"a {type(value).__name__} would reach the student's function as a bare array. "
+                    'Pass .to_numpy(), or keep the columns\' names with .to_dict("list").'
+                )
         self.part, self.public, self.facts, self.note = part, public, dict(facts or {}), note
 
 

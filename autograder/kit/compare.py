@@ -132,7 +132,7 @@ def nearest(got: Any, want: Any, others: Mapping[str, Any], share: float = 0.1) 
 
 
 def same_value(got: Any, case: Any) -> None:
-    """The default judge: the reference's number, array or bool, or a tuple or dict of them."""
+    """By default, the reference's number, array, bool or text, or a tuple or dict of such."""
     try:
         _same(got, case.want, "The result")
     except Wrong as wrong:
@@ -145,7 +145,10 @@ def _same(got: Any, want: Any, what: str) -> None:
     if isinstance(want, dict):
         for key, item in zip(want, entries(got, *want), strict=True):
             _same(item, want[key], f"Entry {key!r}")
-    elif isinstance(want, list) and any(isinstance(item, np.ndarray | list) for item in want):
+    elif isinstance(want, str):
+        if not isinstance(got, str) or got != want:
+            raise Wrong(f"{what} is {show(got)}, but it should be {show(want)}.", form=got)
+    elif isinstance(want, list) and any(isinstance(item, np.ndarray | list | str) for item in want):
         names = [f"item {i}" for i in range(len(want))]
         for name, item, expected in zip(names, unpack(got, *names), want, strict=True):
             _same(item, expected, name.capitalize())

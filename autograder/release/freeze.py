@@ -36,11 +36,10 @@ class FrozenExercise:
 
 def freeze(lab: Lab, name: str, seed: int, points: float | None = None) -> FrozenExercise:
     declared = lab.exercises[name]
-    scale = points / sum(declared.parts.values()) if points else 1.0
     judge = ship(declared.judge_function, lab, name)
     fields: dict[str, Any] = {
         "name": name,
-        "parts": {part: worth * scale for part, worth in declared.parts.items()},
+        "parts": _parts(declared, points),
         "cases": _cases(declared, seed),
         "judge": judge.judge,
         "seconds": declared.seconds,
@@ -68,6 +67,15 @@ def freeze(lab: Lab, name: str, seed: int, points: float | None = None) -> Froze
     )
 
 
+def _parts(declared: Exercise, points: float | None) -> dict[str, float]:
+    """Other `points` are shared in the declared proportions, or equally for a warm-up."""
+    if points is None:
+        return {part: float(worth) for part, worth in declared.parts.items()}
+    shares = declared.parts if any(declared.parts.values()) else dict.fromkeys(declared.parts, 1.0)
+    scale = points / sum(shares.values())
+    return {part: share * scale for part, share in shares.items()}
+
+
 def _cases(declared: Exercise, seed: int) -> list[Frozen]:
     # A hash, so that public cases say nothing of the seed and exercises do not share draws.
     rng = np.random.default_rng(list(sha256(f"{seed} {declared.name}".encode()).digest()))
@@ -78,8 +86,8 @@ def _cases(declared: Exercise, seed: int) -> list[Frozen]:
         form = Frozen(part="", public=True, calls=[], facts=declared.format_facts)
         cases = [replace(form, part=part) for part in declared.parts] + hidden
     for part, worth in declared.parts.items():
-        if not worth > 0 or not any(case.part == part and case.public for case in cases):
-            problem = f"{declared.name}: {part!r} needs points and a public case."
+        if not worth >= 0 or not any(case.part == part and case.public for case in cases):
+            problem = f"{declared.name}: {part!r} needs 0 or more points, and a public case."
             if isinstance(declared, Answer):
                 problem += " For a secret answer, add @exercise.format."
             raise UserError(problem)
