@@ -11,24 +11,27 @@ from rich.text import Text
 
 from ..errors import UserError, unknown
 from ..kit.questions import FunctionQuestion
+from ..release.assignment import compose
 from ..release.audit import Audit
 from ..release.folder import release_files
-from ..release.lab import Lab, load_lab
+from ..release.homework import Homework, load_source
+from ..release.lab import Lab
 from ..release.mutants import MutantAuditor, Mutants
 from ..release.pipeline import audit_exercise, draft
 from ..release.proving import prove
 
 
 def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...], draws: int) -> None:
-    lab = load_lab(name)
-    if problems := [unknown("exercise", e, lab.exercises) for e in only if e not in lab.exercises]:
+    source = load_source(name)
+    labs = _labs_by_exercise(source)
+    if problems := [unknown("exercise", e, labs) for e in only if e not in labs]:
         raise UserError("\n".join(problems))
     errors: list[str] = []
     gaps: list[str] = []
     warnings: Counter[str] = Counter()
     for seed in range(first_seed, first_seed + seeds):
-        made = None if only else draft(lab, seed)
-        audits = made.audits if made else [audit_exercise(lab, e, seed) for e in only]
+        made = None if only else draft(source, seed)
+        audits = made.audits if made else [audit_exercise(labs[e], e, seed) for e in only]
         found = [f"{a.exercise.name}: {error}" for a in audits for error in a.errors]
         errors += [f"Seed {seed}, {error}" for error in (made.errors if made else found)]
         if made and seed == first_seed and not made.errors:
@@ -38,7 +41,7 @@ def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...], draws: 
             if seeds == 1:
                 Console().print(_table(report))
         if draws and seed == first_seed:
-            gaps += _audit_mutants(lab, audits, seed, draws)
+            gaps += _audit_mutants(labs, audits, seed, draws)
     for warning, count in warnings.items():
         how_often = f" ({count} of {seeds} seeds)" if seeds > 1 else ""
         click.echo(f"Warning: {warning}{how_often}")
@@ -47,6 +50,13 @@ def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...], draws: 
     if errors:
         raise UserError("The audit failed.\n" + "\n".join(errors))
     click.echo(f"The audit passed on {seeds} seed{'s' if seeds > 1 else ''}.")
+
+
+def _labs_by_exercise(source: Lab | Homework) -> dict[str, Lab]:
+    if isinstance(source, Lab):  # its notebook need not be written yet
+        return dict.fromkeys(source.exercises, source)
+    assignment = compose(source, source.settings)
+    return {name: assignment.labs[name] for name in assignment.exercises}
 
 
 def _table(report: Audit) -> Table:
@@ -66,13 +76,15 @@ def _table(report: Audit) -> Table:
     return table
 
 
-def _audit_mutants(lab: Lab, audits: list[Audit], seed: int, draws: int) -> Iterator[str]:
+def _audit_mutants(
+    labs: dict[str, Lab], audits: list[Audit], seed: int, draws: int
+) -> Iterator[str]:
     """Shows each exercise's mutants as they come, and yields the warnings."""
     with closing(MutantAuditor()) as auditor:
         for report in audits:
             name = report.exercise.name
             if isinstance(report.exercise, FunctionQuestion) and not report.errors:
-                mutants = auditor.audit(lab, name, seed, draws)
+                mutants = auditor.audit(labs[name], name, seed, draws)
                 _show_mutants(name, mutants)
                 yield from (f"{name}: {warning}" for warning in mutants.warnings)
 

@@ -51,6 +51,8 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
     )
     if warnings:
         click.echo(f"The audit has {warnings} warning(s): see `svmlab audit` with this seed.")
+    for warning in made.assignment.warnings:
+        click.echo(f"Warning: {warning}")
     for change in changes:
         click.echo(change)
     click.echo(

@@ -1,11 +1,13 @@
 """Compose an assignment: choose questions, from one lab or many, with all that they rest on."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
 
 from ..course.deadlines import Deadlines
+from ..declarations import Choice
 from ..errors import UserError, unknown
 from ..model.release import Written
 from ..settings import Settings
@@ -16,6 +18,8 @@ from .layout import homework_page, lab_page
 from .markup import Section, fence
 from .master import Entry, Master, load_master
 from .merging import merge
+
+OPTION = re.compile(r"^(?:[-*] +)?\**\(([a-z])\)", re.MULTILINE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +54,15 @@ class Assignment:
             for section in self.sections
             if section.written_points
         ]
+
+    @property
+    def warnings(self) -> Iterator[str]:
+        for section in self.sections:
+            declared = self.labs[section.name].exercises.get(section.name)
+            if isinstance(declared, Choice):
+                offered = OPTION.findall("\n".join(cell.source for cell in section.cells))
+                for letter in sorted(set(offered) - set(declared.format_facts["letters"])):
+                    yield f"{section.name} offers ({letter}), which its Choice lacks under `wrong`."
 
 
 def compose(source: Lab | Homework, settings: Settings) -> Assignment:
@@ -142,6 +155,8 @@ def _points(settings: Settings, listed: list[Entry]) -> dict[str, float]:
     points: dict[str, float] = {}
     named = _named(list(settings.points), listed)
     for entry, worth in zip(named, settings.points.values(), strict=True):
+        if entry.section.written_points and not worth:
+            raise UserError(f"{entry.name} is marked by a TA, so it needs points. Or drop it.")
         if points.setdefault(entry.name, worth) != worth:
             raise UserError(f"Points are set for both {entry.name} and {entry.path}. Use one name.")
     return points
