@@ -47,6 +47,7 @@ class Settings(Struct, frozen=True):
     exercises: list[str] | None = None
     drop: list[str] = []
     points: dict[str, Annotated[float, Meta(ge=0, le=1e6)]] = {}
+    variants: Annotated[int, Meta(ge=1, le=1000)] = 1
     due: str | None = None
     timezone: str | None = None
     late: Late = Late()
@@ -70,7 +71,7 @@ def read_settings(path: Path, base: Settings | None = None, kept: bytes | None =
 def regraded_with(path: Path | None, released: Settings, kept: bytes | None = None) -> Settings:
     """The release's settings, with the changes that grading may make."""
     settings = read_settings(path, released, kept) if path else released
-    for name in ("title", "exercises", "drop", "points"):
+    for name in ("title", "exercises", "drop", "points", "variants"):
         if getattr(settings, name) != getattr(released, name):
             raise UserError(f"{path}: to change `{name}`, use `svmlab release --revise`.")
     return settings

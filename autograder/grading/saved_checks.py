@@ -40,6 +40,10 @@ class SavedChecks:
     def passed_on_other_code(self, trial: Trial) -> bool:
         return any(map(self._is_replaced, self._promising(trial)))
 
+    def ids(self) -> set[str]:
+        """The student ids that were in force when something was checked or shown."""
+        return {receipt.student[:200] for receipt in self._receipts if receipt.student}
+
     def had_our_numpy(self) -> bool:
         theirs = {_minor(receipt.versions.get("numpy", "")) for receipt in self._receipts}
         return theirs == {_minor(np.__version__)}

@@ -39,3 +39,17 @@ class Check:
             return ""
         source = f"data:image/png;base64,{b64encode(self.picture).decode()}"
         return f'<img src="{source}" alt="The points of the case that breaks the law">'
+
+
+@dataclass(frozen=True, repr=False)
+class Prompt:
+    """A student's own version of a question, as Markdown."""
+
+    text: str
+    receipt: Receipt | None = None
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_markdown_(self) -> str:
+        return f"{self.text}\n\n<!-- {self.receipt.token} -->" if self.receipt else self.text

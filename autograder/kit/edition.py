@@ -31,6 +31,7 @@ class Edition:
     statement_seconds: float
     cells: list[str]  # the code cells as handed out
     files: list[str]  # the pictures and data beside the notebook
+    prompts: dict[str, list[str]]  # for each question that varies, its text in each variant
 
     def encoded(self) -> bytes:
         return encode(self, _fields)

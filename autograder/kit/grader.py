@@ -9,7 +9,7 @@ from textwrap import indent
 from typing import Any
 
 from .checking import Checked
-from .display import Check
+from .display import Check, Prompt
 from .edition import Edition
 from .judge import Trial
 from .kernel import Kernel
@@ -20,7 +20,9 @@ from .outcomes import Returned
 from .plain import plain
 from .pointing.live import pointing
 from .questions import Autograded, Frozen, FunctionQuestion, SecretValue
+from .receipts import Receipt, loaded_versions
 from .runs.run import RERUNNING
+from .variants import ASK_FOR_ID, variant_of
 
 SKIPPED = Check(passed_all=True, headline="Checks are skipped while a saved notebook is run again.")
 
@@ -60,6 +62,17 @@ class Grader:
             receipts=(kernel.receipt(checked),),
             picture=picture,
         )
+
+    def show(self, name: str) -> Prompt:
+        """Your own numbers or options for the question called `name`."""
+        student = Kernel(sys._getframe(1).f_globals, self._edition).student_id
+        if not student:
+            return Prompt(f"**{ASK_FOR_ID}** Then run this one again.")
+        prompts = self._edition.prompts[name]
+        receipt = Receipt(
+            exercise="", cases="", passed=(), code={}, versions=loaded_versions(), student=student
+        )
+        return Prompt(prompts[variant_of(student, self._edition.release, len(prompts))], receipt)
 
     def check_all(self) -> Check:
         """One line for each exercise."""

@@ -15,12 +15,13 @@ from autograder.notebook.program import Program
 
 from .answers import Answers
 from .causes import has_all_of_numpy
-from .checking import Checked, check_answer
+from .checking import Checked, Objection, check_answer
 from .edition import Edition
 from .plain import encode
 from .questions import Autograded
 from .receipts import Receipt, fingerprint, loaded_versions
 from .usage import usage_of
+from .variants import ASK_FOR_ID, ID, tidy_id
 
 AS_A_SCALAR = "Conversion of an array with ndim > 0 to a scalar"  # NumPy's warning, before 2.4
 
@@ -32,9 +33,15 @@ class Kernel(Answers):
         self.shell = namespace["get_ipython"]() if "get_ipython" in namespace else None
         self._array_as_scalar = False
 
+    @property
+    def student_id(self) -> str:
+        return tidy_id(self.namespace.get(ID)) if self.edition.prompts else ""
+
     def check(self, question: Autograded) -> Checked:
         self._array_as_scalar = False
         checked = check_answer(question, self, self.edition)
+        if question.name in self.edition.prompts and not self.student_id:
+            return replace(checked, objection=Objection("there is no student id", ASK_FOR_ID))
         advice = self._old_idioms(question.name)
         if self._array_as_scalar:
             advice.append("use .item() to turn an array of one entry into a number")
@@ -52,6 +59,7 @@ class Kernel(Answers):
             code=self._code(question.name),
             versions=loaded_versions(),
             value="" if checked.secret is None else encode(checked.secret).decode(),
+            student=self.student_id,
         )
 
     def call(self, function: Any, args: list[Any]) -> Any:

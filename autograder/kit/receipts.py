@@ -28,6 +28,7 @@ class Receipt:
     code: dict[str, str]  # by name: the answer's definition, and those of the functions it calls
     versions: dict[str, str]
     value: str = ""  # of a secret answer, encoded
+    student: str = ""  # the id that chose the variant
 
     @property
     def token(self) -> str:

@@ -74,4 +74,24 @@ class OtherRelease(_Doubt, frozen=True):
         return "the notebook comes from another release, whose numbers may differ"
 
 
-Doubt = OutOfTime | RuledOut | MayBeOurs | PassedForStudent | TwoValues | OtherRelease
+class NoStudentId(_Doubt, frozen=True):
+    @property
+    def reason(self) -> str:
+        return "the notebook gives no student id, so its variant is unknown"
+
+
+class OtherVariant(_Doubt, frozen=True):
+    """The answer is wrong for the id in the notebook, and the student may have seen another's."""
+
+    typed: str
+    other: str  # the id for which it is right, if one is known
+
+    @property
+    def reason(self) -> str:
+        whose = f"the id {self.other}" if self.other else "another variant"
+        return f"it is wrong for the id {self.typed} in the notebook, but right for {whose}"
+
+
+Doubt = (
+    OutOfTime | RuledOut | MayBeOurs | PassedForStudent | TwoValues | OtherRelease | NoStudentId | OtherVariant
+)

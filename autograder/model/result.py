@@ -41,6 +41,7 @@ class MarkedAnswer(Struct, frozen=True, kw_only=True):
     outputs: str = ""  # a digest, shared by answers that are wrong in the same unnamed way
     barred_library: bool = False  # it failed on a library that the lab does not permit
     doubt: Doubt | None = None
+    fits_variants: tuple[str, ...] = ()  # the others, for which a wrong by-hand answer is right
 
 
 class Graded(Struct, frozen=True, kw_only=True, tag=True):
@@ -51,6 +52,8 @@ class Graded(Struct, frozen=True, kw_only=True, tag=True):
     answers: dict[str, MarkedAnswer]
     written: dict[str, WrittenAnswer]
     notes: tuple[str, ...] = ()  # on lines of the notebook that failed or were not run
+    variant: str = ""  # empty if the release has none
+    typed_id: str = ""  # the id in the notebook, which chose the variant
 
 
 class Ambiguous(Struct, frozen=True, tag=True):

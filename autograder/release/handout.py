@@ -55,7 +55,12 @@ def handouts_in(kit: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def edition_files(
-    assignment: Assignment, exercises: Sequence[Autograded], cells: Iterable[str], release_id: str
+    assignment: Assignment,
+    exercises: Sequence[Autograded],
+    *,
+    cells: Iterable[str],
+    prompts: dict[str, list[str]],
+    release_id: str,
 ) -> dict[str, bytes]:
     """The public half of the release, what to install, and how."""
     settings = assignment.settings
@@ -69,6 +74,7 @@ def edition_files(
         statement_seconds=settings.limits.statement_seconds,
         cells=list(cells),
         files=list(lab_files(assignment)),
+        prompts=prompts,
     )
     needed = sorted({*map(distribution, settings.libraries), *ALWAYS})
     readme = render("notebook/README.md", lab=assignment.name, title=assignment.title)

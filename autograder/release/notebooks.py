@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from ..errors import UserError
 from ..kit.questions import Autograded
+from ..kit.variants import ID, SHOWN_BELOW
 from ..kit.written import PLACEHOLDER, markers
 from ..model.release import Written
 from ..notebook.definitions import defined_in
@@ -19,6 +20,10 @@ from . import otter
 from .assignment import Assignment
 from .handout import as_student_code
 from .markup import Section, fence
+from .variants import OPTIONS
+
+SOLUTIONS_ID = "solutions"
+ID_CELL = ID + ' = "{}"  # Type your student id between the quotes. It decides your own questions.'
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,11 @@ class Notebooks:
 
 @dataclass(frozen=True)
 class Drawn:
-    """A by-hand question whose numbers come from the seed."""
+    """A question whose numbers, or whose order of options, come from the seed."""
 
     prompt: str
     answer: Any
+    varies: bool  # between students, so that only the solved notebook can state it
 
 
 def sources(notebook: NotebookNode, cell_type: str) -> tuple[str, ...]:
@@ -63,17 +69,19 @@ def make_notebooks(
         "settings": assignment.settings,
         "possible": sum(question.points for question in questions.values()),
     }
+    varied = {name: own.prompt for name, own in drawn.items() if own.varies}
     student, solutions = otter.assign(
         [
             *opening,
             new_markdown_cell(render("notebook/start.md", **facts)),
+            *([new_code_cell(ID_CELL.format(""))] if varied else []),
             new_code_cell(render("notebook/setup.txt", **facts)),
             *cells[len(opening) :],
             new_markdown_cell(render("notebook/finish.md", **facts)),
             new_code_cell("grader.export()"),
         ]
     )
-    solutions.cells = [cell for cell in solutions.cells if cell.source != PLACEHOLDER]
+    solutions.cells = _as_solved(solutions.cells, varied)
     for notebook in (student, solutions):
         notebook.metadata = {"kernelspec": otter.KERNEL, "language_info": {"name": "python"}}
         for number, cell in enumerate(notebook.cells, 1):
@@ -105,8 +113,10 @@ def _section_cells(
         after = new_code_cell(f'grader.check("{name}")')
     if drawn:
         _fill_in(cells, name, drawn)
+    shown = [new_code_cell(_show(name))] if drawn and drawn.varies else []
     return [
         *cells[:first],
+        *shown,
         *map(new_markdown_cell, before),
         *cells[first:last],
         after,
@@ -114,13 +124,35 @@ def _section_cells(
     ]
 
 
+def _show(name: str) -> str:
+    return f'grader.show("{name}")'
+
+
+def _as_solved(cells: list[NotebookNode], varied: Mapping[str, str]) -> list[NotebookNode]:
+    """With one student's id, and that student's questions in the text itself."""
+    prompts = {_show(name): prompt for name, prompt in varied.items()}
+    kept: list[NotebookNode] = []
+    for cell in cells:
+        if cell.source in prompts:
+            question = next(above for above in reversed(kept) if SHOWN_BELOW in above.source)
+            question.source = question.source.replace(SHOWN_BELOW, prompts[cell.source])
+        elif cell.source == ID_CELL.format(""):
+            kept.append(new_code_cell(ID_CELL.format(SOLUTIONS_ID)))
+        elif cell.source != PLACEHOLDER:
+            kept.append(cell)
+    return kept
+
+
 def _fill_in(cells: list[NotebookNode], name: str, drawn: Drawn) -> None:
     slot = "{{" + name + "}}"
+    if drawn.varies and not any(slot in cell.source for cell in cells):
+        for cell in cells:
+            cell.source = OPTIONS.sub(f"{slot}\n", cell.source)
     if not any(slot in cell.source for cell in cells):
         raise UserError(f"The question must show its numbers: put {slot} in its text.")
     solved = f"{name} = {drawn.answer!r}  # SOLUTION"
     for cell in cells:
-        lines = cell.source.replace(slot, drawn.prompt).split("\n")
+        lines = cell.source.replace(slot, SHOWN_BELOW if drawn.varies else drawn.prompt).split("\n")
         cell.source = "\n".join(
             solved if line.endswith("# SOLUTION") and name in defined_in(line) else line
             for line in lines

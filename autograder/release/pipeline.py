@@ -3,7 +3,7 @@
 import secrets
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from ..kit.libraries import given_modules, picture_modules
 from ..kit.plain import plain
 from ..kit.questions import Autograded, FunctionQuestion, SecretValue
 from ..kit.runs.fast import FastRun
+from ..kit.variants import variant_of
 from ..model.release import Release, Written, release_id
 from ..notebook.program import Program, texts_of
 from ..settings import Settings
@@ -28,8 +29,9 @@ from .lab import Lab, authors_error
 from .leaks import find_leaks
 from .made_up import as_typed
 from .models import model_files
-from .notebooks import Drawn, Notebooks, make_notebooks, sources
-from .trials import try_run, value_of
+from .notebooks import SOLUTIONS_ID, Drawn, Notebooks, make_notebooks, sources
+from .trials import posing_case, try_run, value_of
+from .variants import as_lettered, variants_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +56,12 @@ def draft(
     seed = secrets.randbits(63) if seed is None else seed
     assignment = compose(source, settings or source.settings)
     frozen = [_frozen(assignment, name, seed) for name in assignment.exercises]
-    notebooks = _notebooks(assignment, frozen, seed)
+    id_ = release_id(assignment.name, seed)
+    varied = _varied(assignment, frozen, seed)
+    # The solved notebook is one student's, and its variant stands for the rest.
+    shown = variant_of(SOLUTIONS_ID, id_, assignment.settings.variants)
+    frozen = [varied[f.question.name][shown] if f.question.name in varied else f for f in frozen]
+    notebooks = _notebooks(assignment, frozen, varied.keys(), id_)
     kit = kit_modules() | lab_files(assignment)
     for exercise in frozen:
         kit |= exercise.public_modules
@@ -62,7 +69,9 @@ def draft(
 
     exercises = tuple(report.exercise for report in audits)
     cells = sources(notebooks.student, "code")
-    kit |= edition_files(assignment, exercises, cells, release_id(assignment.name, seed))
+    versions = {name: [each.question for each in own] for name, own in varied.items()}
+    prompts = {name: [posing_case(q).note for q in own] for name, own in versions.items()}
+    kit |= edition_files(assignment, exercises, cells=cells, prompts=prompts, release_id=id_)
     secret = {path: code for exercise in frozen for path, code in exercise.secret_modules.items()}
     release = Release(
         name=assignment.name,
@@ -71,6 +80,7 @@ def draft(
         settings=assignment.settings,
         exercises=exercises,
         written=tuple(assignment.written),
+        variants={str(n): own for n, own in enumerate(zip(*versions.values(), strict=True))},
         cells=cells,
         prose=sources(notebooks.student, "markdown"),
         kit=dict(sorted(kit.items())),
@@ -101,17 +111,35 @@ def _frozen(assignment: Assignment, name: str, seed: int) -> FrozenExercise:
     return replace(frozen, question=replace(question, forbids=forbids))
 
 
-def _notebooks(assignment: Assignment, frozen: list[FrozenExercise], seed: int) -> Notebooks:
+def _varied(
+    assignment: Assignment, frozen: list[FrozenExercise], seed: int
+) -> dict[str, list[FrozenExercise]]:
+    """For each question that differs between variants, its version in each."""
+    count, sections = assignment.settings.variants, {s.name: s for s in assignment.sections}
+    varied = {}
+    for exercise in frozen:
+        name = exercise.question.name
+        lab, points = assignment.labs[name], assignment.points.get(name)
+        with _authors_code(lab, name):
+            own = variants_of(lab, sections[name], exercise, seed=seed, count=count, points=points)
+        if own:
+            varied[name] = own
+    return varied
+
+
+def _notebooks(
+    assignment: Assignment, frozen: list[FrozenExercise], varied: Collection[str], id_: str
+) -> Notebooks:
     questions: dict[str, Autograded | Written] = {q.name: q for q in assignment.written}
     drawn = {}
     for question in (exercise.question for exercise in frozen):
-        questions[question.name] = question
+        name, lab = question.name, assignment.labs[question.name]
+        questions[name] = question
         if isinstance(question, SecretValue) and question.prompt:
-            lab = assignment.labs[question.name]
-            with _authors_code(lab, question.name):
-                answer = value_of(question, lab.exercises[question.name].reference)
-            drawn[question.name] = Drawn(question.prompt, as_typed(plain(answer)))
-    return make_notebooks(assignment, questions, drawn, release_id(assignment.name, seed))
+            with _authors_code(lab, name):
+                answer = value_of(question, as_lettered(lab.exercises[name], question).reference)
+            drawn[name] = Drawn(question.prompt, as_typed(plain(answer)), varies=name in varied)
+    return make_notebooks(assignment, questions, drawn, id_)
 
 
 def _audits(
@@ -137,7 +165,8 @@ def _audits(
             with _authors_code(lab, question.name):
                 with chdir(folder):
                     trials = try_run(question, solved), try_run(question, untouched)
-                audits.append(audit(lab.exercises[question.name], exercise, *trials))
+                declared = as_lettered(lab.exercises[question.name], question)
+                audits.append(audit(declared, exercise, *trials))
     return audits
 
 

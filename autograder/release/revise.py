@@ -16,6 +16,7 @@ def revise(release: Release, before: Release) -> tuple[Release, list[str]]:
     """With the cases of unchanged exercises as they were stored, and a list of what did change."""
     if added := [name for name in release.points if name not in before.points]:
         raise UserError(f"A revision cannot add {', '.join(added)}: the class never saw it.")
+    _require_same_variants(release, before)
     old = {exercise.name: exercise for exercise in before.exercises}
     dropped = [name for name in before.points if name not in release.points]
     changes = [f"Dropped: {name}" for name in dropped]
@@ -50,6 +51,18 @@ def revise(release: Release, before: Release) -> tuple[Release, list[str]]:
         prose=tuple(dict.fromkeys(release.prose + before.prose)),
     )
     return revised, (changes or ["No exercise changed."]) + left_out
+
+
+def _require_same_variants(release: Release, before: Release) -> None:
+    if release.settings.variants != before.settings.variants:
+        raise UserError("A revision cannot change `variants`: students already have theirs.")
+    for id_, exercises in before.variants.items():
+        asked = {exercise.name: _prompt(exercise) for exercise in release.variants.get(id_, ())}
+        for exercise in exercises:
+            if exercise.name in release.points and asked.get(exercise.name) != _prompt(exercise):
+                raise UserError(
+                    f"The question of {exercise.name} would differ from the one handed out."
+                )
 
 
 def _edition(release: Release, exercises: list[Autograded]) -> dict[str, bytes]:

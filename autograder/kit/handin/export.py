@@ -9,10 +9,13 @@ from pathlib import Path
 from textwrap import indent
 from urllib.parse import unquote
 
+from autograder.notebook.setup import typed_id
+
 from ..checking import Checked
 from ..compare import show
 from ..display import Check
 from ..kernel import Kernel
+from ..variants import ASK_FOR_ID, tidy_id
 from ..written import find_answer
 from .rehearsal import RehearsalFailed, rehearse, rehearse_in_place
 from .saving import NotSaved, Saved, open_notebook
@@ -42,6 +45,7 @@ def export(kernel: Kernel, chosen: str | None, *, anyway: bool) -> Check:
         return report(ON_COLAB, [*(c.headline for c in live.values()), "", _count(live, "here")])
     try:
         saved = open_notebook(kernel, chosen, receipts)
+        _require_same_id(saved, kernel)
         files, zipped = _packed(saved, kernel, live)
     except (NotSaved, RehearsalFailed) as error:
         return report(f"Not ready. {error}", [])
@@ -70,6 +74,19 @@ def export(kernel: Kernel, chosen: str | None, *, anyway: bool) -> Check:
             f"The earlier {target.name} is kept. To replace it: grader.export(anyway=True)"
         )
     return report(f"Not ready. {problem}", lines)
+
+
+def _require_same_id(saved: Saved, kernel: Kernel) -> None:
+    """Grading takes the variant from the saved file, and the student saw the kernel's."""
+    typed = tidy_id(typed_id(saved.code))
+    if kernel.edition.prompts and not typed:
+        raise NotSaved(f"{ASK_FOR_ID} Then save, and run this cell again.")
+    if kernel.student_id not in ("", typed):
+        raise NotSaved(
+            f"The saved notebook has the id {typed}, but you were shown the questions for "
+            f"{kernel.student_id}. Put your id in the first cell, run all cells, and see that your "
+            "choices and by-hand answers fit what is shown."
+        )
 
 
 def _packed(

@@ -1,0 +1,75 @@
+"""Grade the variant that the student saw, and ask a TA where that is in doubt."""
+
+from msgspec.structs import replace
+
+from ..intake.notebooks import Notebook
+from ..kit.judge import Trial
+from ..kit.questions import SecretValue
+from ..kit.variants import tidy_id, variant_of
+from ..model.doubts import Doubt, NoStudentId, OtherVariant
+from ..model.release import Release
+from ..model.result import Graded, digest
+from ..notebook.setup import typed_id
+from .saved_checks import SavedChecks
+
+
+class Variant:
+    """Of one submission to a release that has variants."""
+
+    def __init__(self, release: Release, notebook: Notebook) -> None:
+        self._all = release
+        self.typed = tidy_id(typed_id(notebook.code))
+        self.id = self._of(self.typed)
+        self.release = release.variant(self.id)
+
+    def applied(
+        self, result: Graded, trials: dict[str, Trial], checks: SavedChecks, student: str
+    ) -> Graded:
+        answers = dict(result.answers)
+        for name in (exercise.name for exercise in self._all.variants[self.id]):
+            answer = answers[name]
+            fits = self._fits(trials[name]) if answer.mark.answered else []
+            doubt = answer.doubt
+            if answer.mark.answered and not doubt:
+                doubt = self._doubt(trials[name], fits, checks, student)
+            answers[name] = replace(
+                answer,
+                doubt=doubt,
+                digest=digest(f"{answer.digest} {self.id}"),
+                fits_variants=() if _is_choice(trials[name]) else tuple(fits),
+            )
+        return replace(result, answers=answers, variant=self.id, typed_id=self.typed)
+
+    def _of(self, student_id: str) -> str:
+        return str(variant_of(student_id, self._all.id, len(self._all.variants)))
+
+    def _fits(self, trial: Trial) -> list[str]:
+        """The other variants in which this answer would earn more."""
+        mark = trial.mark()
+        if mark.passed:
+            return []
+        return [
+            id_
+            for id_, exercises in self._all.variants.items()
+            for exercise in exercises
+            if exercise.name == mark.name
+            and Trial.of(exercise, trial.outcomes).mark().score > mark.score
+        ]
+
+    def _doubt(
+        self, trial: Trial, fits: list[str], checks: SavedChecks, student: str
+    ) -> Doubt | None:
+        if not self.typed:
+            return NoStudentId()
+        seen = checks.ids() if fits else set()
+        if not fits or {tidy_id(student), *seen} == {self.typed}:
+            return None
+        for other in sorted(seen or {tidy_id(student)}):
+            if self._of(other) in fits:
+                return OtherVariant(self.typed, other)
+        # With no saved output to say what they saw. A letter fits some variant by chance alone.
+        return None if seen or _is_choice(trial) else OtherVariant(self.typed, "")
+
+
+def _is_choice(trial: Trial) -> bool:
+    return isinstance(trial.question, SecretValue) and "letters" in trial.question.cases[0].facts
