@@ -43,7 +43,7 @@ def explain(request: Request) -> None:
     try:
         release, submission = _downloaded(request) if request.submissions else _recorded(request)
         release = replace(release, settings=regraded_with(request.config, release.settings))
-        exercises = {exercise.name: exercise for exercise in release.exercises}
+        exercises = [exercise.name for exercise in release.exercises]
         if request.name not in exercises:
             raise UserError(unknown("exercise", request.name, exercises))
         # The whole notebook, exactly as in the batch, so that the mark is the same.
@@ -51,7 +51,7 @@ def explain(request: Request) -> None:
             evidence = autograder.examine(submission)
     except Refused as refused:
         raise UserError(printable(str(refused))) from None
-    say(*_account(submission.student, exercises[request.name], evidence))
+    say(*_account(submission.student, evidence.trials[request.name].question, evidence))
 
 
 def _recorded(request: Request) -> tuple[Release, Submission]:

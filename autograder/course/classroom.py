@@ -7,10 +7,12 @@ from functools import cached_property, partial
 
 from ..errors import UserError, unknown
 from ..formats.releases import open_release
+from ..lms.brightspace import Brightspace
 from ..lms.canvas import Canvas
 from ..lms.directory import Directory
+from ..lms.moodle import Moodle
 from ..model.grade import TOTAL, ManualMark, final_grade
-from ..model.result import Fault, Result
+from ..model.result import Fault, Graded, Result
 from .attempts import Attempt, counting, latest
 from .deadlines import Deadlines
 from .groups import read_groups
@@ -105,10 +107,13 @@ class Classroom:
         attempt, own = self.counting[member.id], self.marks_of(member.id, marks)
         partners = tuple(id_ for id_ in self._group_of.get(member.id, ()) if id_ != member.id)
         policy = self._policies.policy(member, attempt)
-        grade = final_grade(self.result(member.id), self._shared(own, partners, marks), policy)
+        result = self.result(member.id)
+        grade = final_grade(result, self._shared(own, partners, marks), policy)
         attention = list(grade.attention)
         if member.mismatch:
             attention.append(f"this submission {member.mismatch} on the roster")
+        if attempt and isinstance(result, Graded) and result.variant:
+            attention += self._on_typed_id(result.typed_id, attempt, [member.id, *partners])
         # The LMS's latest, even if a partner's file or an emailed one is the one that counts.
         in_lms = latest(
             [a for a in self._own[member.id].attempts if a.feedback_as], self.deadlines.local
@@ -127,6 +132,20 @@ class Classroom:
             attention=tuple(attention),
             read_result=partial(self.result, member.id),
         )
+
+    def _on_typed_id(self, typed: str, attempt: Attempt, own: Sequence[str]) -> list[str]:
+        """The id in the notebook chose its variant, so it should be the student's own."""
+        if not typed:
+            return ["the notebook gives no student id"]
+        found = self._directory.find([typed], typed)
+        if not set(found).isdisjoint(own):
+            return []
+        if found:
+            return [f"the notebook gives the id {typed}, which is that of {' or '.join(found)}"]
+        # These downloads go by a number of their own, which students do not know.
+        if not self.rules.roster and attempt.system in (Brightspace.name, Canvas.name, Moodle.name):
+            return []
+        return [f"the notebook gives the id {typed}, which is nobody's in the class"]
 
     def _shared(
         self, own: list[ManualMark], partners: Sequence[str], marks: Marks

@@ -11,7 +11,6 @@ from msgspec.structs import replace as replace_fields
 from ..errors import UserError
 from ..files import write
 from ..formats.releases import open_release
-from ..model.doubts import OtherRelease, RuledOut
 from ..model.result import Fault, Graded, MarkedAnswer, Result
 from ..reports.results_json import answer_entry, document, entry
 from .single import grade_one
@@ -63,10 +62,8 @@ def results(result: Result) -> dict[str, Any]:
 
 
 def _is_evident(answer: MarkedAnswer) -> bool:
-    """Any other doubt came of a hidden case, so to show it before publishing would leak."""
-    if isinstance(answer.doubt, RuledOut):
-        return answer.doubt.in_public
-    return not answer.public.passed or isinstance(answer.doubt, OtherRelease)
+    """Any other doubt may come of a hidden case, so to show it before publishing would leak."""
+    return bool(answer.doubt and answer.doubt.in_public)
 
 
 def _provisional(held: list[MarkedAnswer]) -> str:

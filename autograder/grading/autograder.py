@@ -19,6 +19,8 @@ from .machine import prove, require_libraries, start_sandbox
 from .pointing import Pointing
 from .results import graded
 from .runs import Runner
+from .saved_checks import SavedChecks
+from .variants import Variant
 
 
 @dataclass(frozen=True)
@@ -82,15 +84,20 @@ class Autograder:
         names = [exercise.name for exercise in release.exercises]
         notebook = find_notebook(files, release.name, names, release.cells)
         sandbox = self._sandbox = self._sandbox or self._start()
-        runs = self._runner.run(sandbox, notebook)
+        variant = Variant(release, notebook) if release.variants else None
+        exercises = (variant.release if variant else release).exercises
+        runs = self._runner.run(sandbox, notebook, exercises)
         runs = self._follow_through.applied(sandbox, notebook, runs)
-        result = graded(release, notebook, runs, saved=files[notebook.name])
+        checks = SavedChecks(files[notebook.name], notebook, release)
+        trials = {name: answer.counted.trial for name, answer in runs.answers.items()}
+        result = graded(release, notebook, runs, checks)
+        if variant:
+            result = variant.applied(result, trials, checks, submission.student)
         self._prove_libraries(sandbox, notebook, result)
         try:
             result = self._pointing.applied(sandbox, notebook, runs, result)
         except SandboxFault:  # the marks are settled, and stand without pointers
             self.close()
-        trials = {name: attempt.counted.trial for name, attempt in runs.answers.items()}
         return Evidence(notebook=notebook, trials=trials, result=result)
 
     def _second_sandbox(self) -> Sandbox:

@@ -1,5 +1,7 @@
 """Decide which automatic marks a TA must look at: those whose loss may not be the student's."""
 
+from msgspec.structs import replace
+
 from ..intake.notebooks import Notebook
 from ..kit.compare import show
 from ..kit.judge import Trial
@@ -25,7 +27,7 @@ def doubt_about(runs: AnswerRuns, checks: SavedChecks) -> Doubt | None:
     if mark.passed:
         return None
     if not (runs.full or runs.fast).finished:
-        return OutOfTime()
+        return OutOfTime(in_public=not runs.public.passed)
     if two := _two_values(runs):
         return two
     if promise := checks.promise(counted.trial):
@@ -33,10 +35,12 @@ def doubt_about(runs: AnswerRuns, checks: SavedChecks) -> Doubt | None:
     troubles = _troubles(counted)
     if runs.full and runs.full is not counted:
         troubles += _troubles(runs.full)
-    troubles += [MayBeOurs(Cause.OLD_NUMPY, advice) for advice in runs.dependencies.old_numpy]
-    for trouble in troubles:
+    troubles += [
+        MayBeOurs(Cause.OLD_NUMPY, advice, in_public=True) for advice in runs.dependencies.old_numpy
+    ]
+    for trouble in sorted(troubles, key=lambda trouble: not trouble.in_public):
         if trouble.cause is not Cause.OLD_NUMPY or not checks.had_our_numpy():
-            return trouble
+            return replace(trouble, in_public=trouble.in_public and not runs.public.passed)
     return None
 
 
@@ -45,6 +49,8 @@ def is_from_another_release(notebook: Notebook, release: Release, runs: list[Ans
     stamps = {setup.release for setup in setups_in(code) if setup.release}
     if stamps:
         return release.id not in stamps
+    if release.variants:  # their numbers are not in the notebook's text
+        return False
     # With no stamp, the sign is a by-hand question that is there, but with other numbers.
     return any(
         f"`{question.name}`" in notebook.text and not _shows(notebook.text, question.prompt)
@@ -71,8 +77,13 @@ def _value(trial: Trial) -> str:
 
 
 def _troubles(observed: Observed) -> list[MayBeOurs]:
-    found = [MayBeOurs(s.cause, s.message[:1500]) for s in observed.setbacks if s.cause in CAUSES]
-    for outcome in observed.trial.outcomes.values():
+    found = [
+        MayBeOurs(setback.cause, setback.message[:1500], in_public=True)
+        for setback in observed.setbacks
+        if setback.cause in CAUSES
+    ]
+    cases = observed.trial.question.cases
+    for i, outcome in observed.trial.outcomes.items():
         if isinstance(outcome, Raised | Missing | Stopped) and outcome.cause in OURS_IN_A_CALL:
-            found.append(MayBeOurs(outcome.cause, outcome.message))
+            found.append(MayBeOurs(outcome.cause, outcome.message, in_public=cases[i].public))
     return found

@@ -27,9 +27,7 @@ DOCUMENTS = {".pdf", ".html", ".md", ".docx", ".png", ".jpg", ".jpeg", ".gif", "
 EDITED = "The check saved in your notebook passed, but you have changed the code since."
 
 
-def graded(release: Release, notebook: Notebook, runs: Runs, *, saved: bytes) -> Graded:
-    """`saved` is the notebook's file, with the output of the student's own checks."""
-    checks = SavedChecks(saved, notebook, release)
+def graded(release: Release, notebook: Notebook, runs: Runs, checks: SavedChecks) -> Graded:
     marks = {name: answer.mark for name, answer in runs.answers.items()}
     public = {name: answer.public for name, answer in runs.answers.items()}
     failed_in_public = {name for name, mark in public.items() if not mark.passed}
@@ -58,7 +56,7 @@ def graded(release: Release, notebook: Notebook, runs: Runs, *, saved: bytes) ->
             if name in failed and mark.answered and not mark.hints
             else "",
             barred_library=name in failed and _met_a_barred_library(answer),
-            doubt=OtherRelease() if foreign else _doubt(answer, checks),
+            doubt=OtherRelease(in_public=True) if foreign else _doubt(answer, checks),
         )
     first_at_each_place = {note.partition("\n")[0]: note[:1500] for note in reversed(runs.notes)}
     return Graded(

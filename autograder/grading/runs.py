@@ -1,6 +1,6 @@
 """Run a notebook fast and, for each answer that fails after a shortcut, again in full."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -93,8 +93,8 @@ class Runner:
         self.release, self.limits = release, release.settings.limits
         self.public, self.hidden = self._groups(public=True), self._groups(public=False)
 
-    def run(self, sandbox: Sandbox, notebook: Notebook) -> Runs:
-        exercises = self.release.exercises
+    def run(self, sandbox: Sandbox, notebook: Notebook, exercises: Sequence[Autograded]) -> Runs:
+        """`exercises` are one variant's, which differ from the release's only in their answers."""
         load = self.load(RunKind.FAST, notebook.code, exercises)
         fast = self.replay(Replay, sandbox, load, notebook.beside, self.limits.submission_seconds)
         with closing(fast):

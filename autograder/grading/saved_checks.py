@@ -34,7 +34,9 @@ class SavedChecks:
         """A check that passed, on code that was handed in, where that answer fails here."""
         for receipt in self._promising(trial):
             if not self._is_replaced(receipt):
-                return PassedForStudent(receipt, our_versions())
+                # Whether a secret value in a receipt is right must not show before the marks do.
+                in_public = _broken_promise(receipt, trial)
+                return PassedForStudent(receipt, our_versions(), in_public=in_public)
         return None
 
     def passed_on_other_code(self, trial: Trial) -> bool:
@@ -51,13 +53,11 @@ class SavedChecks:
     def _promising(self, trial: Trial) -> list[Receipt]:
         question = trial.question
         own = [receipt for receipt in self._receipts if receipt.exercise == question.name]
-        failing = {part.name for part in trial.mark(hidden=False).parts if not part.passed}
-        return [
-            receipt
-            for receipt in own[-MOST_FOR_ONE:]
-            if receipt.cases == fingerprint(question)
-            and (failing.intersection(receipt.passed) or _shows_a_better_value(receipt, trial))
+        same = [
+            receipt for receipt in own[-MOST_FOR_ONE:] if receipt.cases == fingerprint(question)
         ]
+        broken = [receipt for receipt in same if _broken_promise(receipt, trial)]
+        return broken + [receipt for receipt in same if _shows_a_better_value(receipt, trial)]
 
     def _is_replaced(self, receipt: Receipt) -> bool:
         """Whether the student has since rewritten some of the code that was checked."""
@@ -96,6 +96,11 @@ def saved_receipts(notebook: bytes) -> list[Receipt]:
         with suppress(msgspec.ValidationError, UnicodeError):
             found.append(msgspec.json.decode(msgspec.json.encode(fields), type=Receipt))
     return found
+
+
+def _broken_promise(receipt: Receipt, trial: Trial) -> bool:
+    parts = trial.mark(hidden=False).parts
+    return any(part.name in receipt.passed for part in parts if not part.passed)
 
 
 def _shows_a_better_value(receipt: Receipt, trial: Trial) -> bool:

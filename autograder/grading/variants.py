@@ -60,7 +60,7 @@ class Variant:
         self, trial: Trial, fits: list[str], checks: SavedChecks, student: str
     ) -> Doubt | None:
         if not self.typed:
-            return NoStudentId()
+            return NoStudentId(in_public=True)
         seen = checks.ids() if fits else set()
         if not fits or {tidy_id(student), *seen} == {self.typed}:
             return None

@@ -16,8 +16,8 @@ CAUSES = {
 }
 
 
-class _Doubt(Struct, frozen=True, tag=True):
-    pass
+class _Doubt(Struct, frozen=True, tag=True, kw_only=True):
+    in_public: bool = False  # it owes nothing to a hidden case, so the student may be told at once
 
 
 class OutOfTime(_Doubt, frozen=True):
@@ -28,7 +28,6 @@ class OutOfTime(_Doubt, frozen=True):
 
 class RuledOut(_Doubt, frozen=True):
     names: tuple[str, ...]
-    in_public: bool = False  # found before any hidden case was sent, so it may be told at once
 
     @property
     def reason(self) -> str:
@@ -93,5 +92,12 @@ class OtherVariant(_Doubt, frozen=True):
 
 
 Doubt = (
-    OutOfTime | RuledOut | MayBeOurs | PassedForStudent | TwoValues | OtherRelease | NoStudentId | OtherVariant
+    OutOfTime
+    | RuledOut
+    | MayBeOurs
+    | PassedForStudent
+    | TwoValues
+    | OtherRelease
+    | NoStudentId
+    | OtherVariant
 )

@@ -15,12 +15,20 @@ from .trials import try_answer
 
 OPTIONS = re.compile(r"(?:^- \*\*\([a-z]\)\*\* .*\n?){2,}", re.MULTILINE)
 OPTION = re.compile(r"- \*\*\(([a-z])\)\*\* (.*)")
-BY_POSITION = re.compile(r"(?<![\w\\])\([a-h]\)|\b(?:all|none|both) of the\w* (?:above|options)", re.I)
+BY_POSITION = re.compile(
+    r"(?<![\w\\])\([a-h]\)|\b(?:all|none|both) of the\w* (?:above|options)", re.I
+)
 MOST_DRAWS = 20
 
 
 def variants_of(
-    lab: Lab, section: Section, frozen: FrozenExercise, *, seed: int, count: int, points: float | None
+    lab: Lab,
+    section: Section,
+    frozen: FrozenExercise,
+    *,
+    seed: int,
+    count: int,
+    points: float | None,
 ) -> list[FrozenExercise]:
     """One audited version for each variant, or none if the question is the same for everyone."""
     question = frozen.question
@@ -29,7 +37,9 @@ def variants_of(
     draws = [random.Random(f"{seed} {question.name} {number}") for number in range(count)]
     if question.prompt:
         return [_redrawn(lab, question.name, rng, points) for rng in draws]
-    if isinstance(declared := lab.exercises[question.name], Choice) and (listed := _options(section)):
+    if isinstance(declared := lab.exercises[question.name], Choice) and (
+        listed := _options(section)
+    ):
         return [_shuffled(declared, frozen, listed, rng) for rng in draws]
     return []
 

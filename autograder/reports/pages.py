@@ -12,7 +12,8 @@ from ..course.rubrics import Item, Rubric, rubric_of
 from ..course.settling import Settled
 from ..course.student import Student
 from ..kit.questions import SecretValue
-from ..model.release import Release, Written
+from ..kit.variants import SHOWN_BELOW
+from ..model.release import Release
 from ..model.result import Graded, Result, Status
 from ..templating import markdown, render
 from .rendered import Rendered
@@ -40,7 +41,7 @@ def feedback(room: Classroom, student: Student, result: Result, shown: Shown, ti
         result=graded,
         shown=shown,
         ticks=ticks,
-        prompts=_prompts(release.prose, release.written, _secret_values(release)),
+        prompts=_prompts(release, graded),
         written={w.name: answer_html(room, student, graded, w) for w in answered},
     )
 
@@ -61,19 +62,23 @@ def ticks(student: Student, rubrics: Mapping[str, Rubric], shown: Shown) -> Tick
     return found
 
 
-def _secret_values(release: Release) -> tuple[str, ...]:
-    return tuple(e.name for e in release.exercises if isinstance(e, SecretValue))
+def _prompts(release: Release, graded: Graded) -> dict[str, Markup]:
+    """Of the written questions, and of each choice or by-hand question that lost marks."""
+    texts = {question.name: question.prompt for question in release.written}
+    seen = release.variant(graded.variant) if graded.variant in release.variants else release
+    for exercise in seen.exercises:
+        answer = graded.answers.get(exercise.name)
+        if isinstance(exercise, SecretValue) and answer and not answer.mark.passed:
+            # It is the cell above the line that states its points.
+            for above, line in pairwise(release.prose):
+                if line.startswith(f"**`{exercise.name}`** · "):
+                    texts[exercise.name] = above.replace(SHOWN_BELOW, exercise.prompt)
+    return {name: _trusted_html(text) for name, text in texts.items()}
 
 
-@lru_cache(4)
-def _prompts(
-    prose: tuple[str, ...], written: tuple[Written, ...], secret: tuple[str, ...]
-) -> dict[str, Markup]:
-    """A choice or a by-hand question is the cell above the line that states its points."""
-    texts = {question.name: question.prompt for question in written}
-    for above, line in pairwise(prose):
-        texts |= {name: above for name in secret if line.startswith(f"**`{name}`** · ")}
-    return {name: markdown(text, trusted=True) for name, text in texts.items()}
+@lru_cache(4096)
+def _trusted_html(text: str) -> Markup:
+    return markdown(text, trusted=True)
 
 
 def written(settled: Settled, rendered: Rendered) -> str:

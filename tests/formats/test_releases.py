@@ -52,5 +52,5 @@ def test_a_release_is_stored_whole(starter):
 
 
 def test_a_newer_format_is_refused_by_name():
-    with pytest.raises(UserError, match="format 99. Upgrade svmlab"):
+    with pytest.raises(UserError, match=r"format 99\. Upgrade svmlab"):
         from_files({"release.json": json.dumps({"format": 99}).encode()})

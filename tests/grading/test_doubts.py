@@ -117,6 +117,7 @@ def test_a_check_that_passed_on_the_same_code_holds_the_answer(autograder, margi
     by_helper = f"{DEF}    return (X @ w + b) / length(w)"
     helper = "def length(w):\n    return np.sqrt(w @ w)"
     right = next(e for e in margins.release.exercises if e.name == "slack_of_one").cases[-1].want
+    other = f"slack_of_one = {'a' if right != 'a' else 'b'!r}"
     choice, check = f"slack_of_one = {right!r}", f"grader.check({NAME!r})"
     stale, plain, helped, failing, chosen = checks_shown(
         margins,
@@ -136,15 +137,18 @@ def test_a_check_that_passed_on_the_same_code_holds_the_answer(autograder, margi
     assert outcome(plain, **{NAME: f"{RIGHT} * 2"}) == lost  # edited since
     assert outcome(helped, **{NAME: f"{helper} * 2\n{by_helper}"}) == lost
     assert outcome(failing, **{NAME: WRONG}) == lost
-    assert outcome(chosen, slack_of_one=choice, last="slack_of_one = 'z'") == {
-        "slack_of_one": "PassedForStudent"
-    }
-    assert outcome(chosen, slack_of_one="slack_of_one = 'z'") == {"slack_of_one": "lost"}
+    assert outcome(chosen, slack_of_one=choice, last=other) == {"slack_of_one": "PassedForStudent"}
+    assert outcome(chosen, slack_of_one=other) == {"slack_of_one": "lost"}
 
     answer = graded(autograder, showing(margins.notebook(**{NAME: by_norm}), stale)).answers[NAME]
     assert answer.mark.score == 0
     assert answer.doubt.receipt.code[NAME].strip() == by_norm
     assert answer.doubt.receipt.versions["numpy"] == answer.doubt.versions["numpy"]
+
+    # Gradescope tells of a hold at once, which must not say whether a forged value is right.
+    notebook = showing(margins.notebook(slack_of_one=choice, last=other), chosen)
+    assert not graded(autograder, notebook).answers["slack_of_one"].doubt.in_public
+    assert answer.doubt.in_public
 
     # On the grader's own NumPy, an old idiom failed for the student too.
     assert outcome(failing, **{NAME: f"{RIGHT} * np.mat(1)"}) == lost
