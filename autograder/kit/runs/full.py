@@ -9,7 +9,7 @@ import re
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from types import CodeType
@@ -56,12 +56,13 @@ class Shell(InteractiveShell):
 
     async def run_code(self, code: CodeType, result: Any = None, *, async_: bool = False) -> Any:
         """Returns whether the cell stops here."""
+        execute: Callable[..., Awaitable[bool]] = super().run_code
         if self.place:  # a magic such as %%capture runs its body as a cell
             self.run.note_file(code)
-            return await super().run_code(code, result, async_=async_) and self.stops
+            return await execute(code, result, async_=async_) and self.stops
         self.place = self.run.admit(code)
         try:
-            return self.place and await super().run_code(code, result, async_=async_) and self.stops
+            return self.place and await execute(code, result, async_=async_) and self.stops
         finally:
             self.place = None
 
