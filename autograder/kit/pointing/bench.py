@@ -60,7 +60,7 @@ class Bench:
         self._unedited = {i: self._compiled(i) for i in self._numbers}
         self._edits: list[tuple[int, Edit]] = []
         self._edited: dict[int, CodeType] = {}
-        self._reached: set[int] | None = None  # the lines that ran in the first unedited attempt
+        self._reached: set[int] = set()  # the lines that the unedited code has run
         run.namespace[NUMPY] = np
 
     def edits(self, size: Size, *, reached_only: bool = True) -> list[int]:
@@ -69,7 +69,7 @@ class Bench:
         if reached_only:
             found = (pair for pair in found if self._was_reached(*pair))
         first = len(self._edits)
-        self._edits += islice(found, MOST_EDITS)
+        self._edits += sorted(islice(found, MOST_EDITS), key=lambda pair: pair[1].rank)
         return list(range(first, len(self._edits)))
 
     def attempt(self, attempt: Attempt) -> list[Tried]:
@@ -80,7 +80,7 @@ class Bench:
             for number in attempt.edits:
                 if left <= 0 or room <= 0:
                     break
-                if number is None and self._reached is None:  # its imports are no part of its cost
+                if number is None and not self._reached:  # its imports are no part of its cost
                     self._try(None, attempt, Steps(self.run.namespace, 2000, in_libraries=False))
                 results.append(self._try(number, attempt, Steps(self.run.namespace, attempt.steps)))
                 left -= results[-1].steps
@@ -124,8 +124,8 @@ class Bench:
         except (Exception, SystemExit):
             return Tried(None, steps.taken)
         finally:
-            if number is None and steps.in_libraries and self._reached is None:
-                self._reached = steps.lines
+            if number is None:
+                self._reached |= steps.lines
         value = values if values[1:] else values[0]
         return Tried(value if size(value) <= 2 * MOST_NUMBERS else None, steps.taken)
 
@@ -146,7 +146,7 @@ class Bench:
         return code
 
     def _was_reached(self, i: int, edit: Edit) -> bool:
-        node, reached = edit.at, self._reached or set()
+        node, reached = edit.at, self._reached
         if isinstance(node, ast.stmt) or isinstance(edit.holder, ast.arguments):
             return True
         return not reached.isdisjoint(range(node.lineno - 1, (node.end_lineno or node.lineno) + 1))

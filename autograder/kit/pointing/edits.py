@@ -22,6 +22,7 @@ class Size(IntEnum):
 
 @dataclass(frozen=True)
 class Edit:
+    rank: int  # among the edits of its place, of which the likeliest come first
     at: ast.expr | ast.stmt  # what to underline
     holder: ast.AST
     field: str
@@ -57,13 +58,13 @@ def _edits_in(
             if not isinstance(child, ast.AST) or _is_idle(child):
                 continue
             if isinstance(child, ast.stmt) and size is Size.SWAP:
-                for at, block in _blocks(children, i, words):
-                    yield Edit(at, holder, field, _located(block, child))
+                for rank, (at, block) in enumerate(_blocks(children, i, words)):
+                    yield Edit(rank, at, holder, field, _located(block, child))
             elif isinstance(child, ast.expr):
-                for other in _others(child, field, size, words):
+                for rank, other in enumerate(_others(child, field, size, words)):
                     _located([other], child)
                     changed = [*value[:i], other, *value[i + 1 :]] if value is children else other
-                    yield Edit(child, holder, field, changed)
+                    yield Edit(rank, child, holder, field, changed)
             waiting.append(child)
 
 
@@ -96,12 +97,11 @@ def _blocks(
 def _statements(
     node: ast.stmt, words: Vocabulary, *, is_last: bool
 ) -> Iterator[Sequence[ast.stmt]]:
-    if not isinstance(node, ast.Return | ast.FunctionDef | ast.For | ast.While):
-        yield [ast.Pass()]
     match node:
         case ast.AugAssign(target, op, value):
+            for other in expressions.other_operators(op)[:2]:
+                yield [but(node, op=other)]
             yield [ast.Assign([target], value)]
-            yield from ([but(node, op=other)] for other in expressions.other_operators(op))
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             yield from ([ast.AugAssign(target, op(), value)] for op in (ast.Add, ast.Sub, ast.Mult))
             if is_last:
@@ -118,6 +118,8 @@ def _statements(
             yield body
             if orelse:
                 yield [but(node, orelse=[]), *orelse]
+    if not isinstance(node, ast.Return | ast.FunctionDef | ast.For | ast.While):
+        yield [ast.Pass()]
 
 
 def _is_idle(node: ast.AST) -> bool:

@@ -4,6 +4,7 @@ import ast
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, TypeVar
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -50,8 +51,10 @@ CONFUSED = [
     "triu tril",
     "normal uniform",
     "rand randn",
+    "random standard_normal",
     "logical_and logical_or",
     "size ndim",
+    "transform fit_transform",
     "combinations permutations combinations_with_replacement",
 ]
 SIBLINGS = {
@@ -68,6 +71,7 @@ class Vocabulary:
     """What the statement itself has to offer."""
 
     variables: list[str]
+    arguments: list[str]
     counters: list[str]  # of its loops
     strings: list[str]
     functions: list[str]  # that it calls by a bare name, with one argument
@@ -90,6 +94,7 @@ class Vocabulary:
                     dotted.add(name)
         return cls(
             variables=list(dict.fromkeys(variables)),
+            arguments=[node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)],
             counters=[name for name in dict.fromkeys(counters) if name != "_"],
             strings=list(dict.fromkeys(strings)),
             functions=list(dict.fromkeys(functions)),
@@ -137,7 +142,9 @@ def swaps(node: ast.expr, words: Vocabulary, *, is_called: bool) -> Iterator[ast
                 yield value
         case ast.Call():
             yield from _calls(node, words)
-        case ast.Subscript(value, _, context):
+        case ast.Subscript(value, index, context):
+            if not isinstance(index, ast.Tuple | ast.Constant):
+                yield but(node, slice=ast.Tuple([ast.Slice(), index], ast.Load()))
             if isinstance(context, ast.Load):
                 yield value
         case ast.Slice(lower, upper):
@@ -185,6 +192,7 @@ def wraps(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
     yield from (ast.BinOp(one, op(), node) for op in (ast.Sub, ast.Div))
     yield from (_apply(name, node) for name in APPLIED)
     yield from (ast.Call(_name(function), [node], []) for function in words.functions)
+    yield ast.Call(_norm(), [node], [])
     yield _apply("maximum", node, ast.Constant(0))
     yield _apply("array", node, _name("float"))
     yield ast.Subscript(node, ast.Tuple([whole, ast.Constant(None)], ast.Load()), ast.Load())
@@ -197,9 +205,13 @@ def wraps(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
 
 
 def terms(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
-    for variable in map(_name, words.variables):
-        for op in (ast.Mult, ast.Add, ast.Sub, ast.Div):
-            yield ast.BinOp(node, op(), variable)
+    variables, arguments = map(_name, words.variables), list(map(_name, words.arguments))
+    for op, variable in product((ast.Mult, ast.Add, ast.Sub, ast.Div), variables):
+        yield ast.BinOp(node, op(), variable)
+    for counter, argument in product(words.counters[:3], arguments):
+        yield ast.BinOp(node, ast.Mult(), ast.Subscript(argument, _name(counter), ast.Load()))
+    for length, argument in product((_name("len"), _norm()), arguments):
+        yield ast.BinOp(node, ast.Div(), ast.Call(length, [argument], []))
 
 
 def _arithmetic(node: ast.BinOp) -> Iterator[ast.expr]:
@@ -222,7 +234,7 @@ def _constants(value: Any, words: Vocabulary) -> list[Any]:
     if isinstance(value, str):
         others = words.strings
     elif isinstance(value, int | float):
-        others = [*NUMBERS, value + 1, value - 1, -value]
+        others = [value + 1, value - 1, *NUMBERS, -value]
         if abs(value) < 1:
             others += TOLERANCES
         if value == 0:
@@ -271,6 +283,10 @@ def _name(name: str) -> ast.Name:
 
 def _numpy(name: str) -> ast.Attribute:
     return ast.Attribute(_name(NUMPY), name, ast.Load())
+
+
+def _norm() -> ast.Attribute:
+    return ast.Attribute(_numpy("linalg"), "norm", ast.Load())
 
 
 def _apply(name: str, *args: ast.expr) -> ast.Call:

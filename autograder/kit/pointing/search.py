@@ -9,7 +9,7 @@ from typing import Protocol
 
 from ..judge import Trial
 from ..marks import Pointer
-from ..outcomes import Returned
+from ..outcomes import Outcome, Returned
 from ..plain import size
 from .bench import Attempt, Tried
 from .edits import Size
@@ -17,11 +17,12 @@ from .referee import Referee
 
 MOST_POINTERS = 3
 STEPS_IN_ALL = 1_200_000  # a step takes about a microsecond
-STEPS_IF_NAMED = 500_000  # the student already has a hint
+STEPS_IF_NAMED = 300_000  # after the swaps, since the student already has a hint
 STEPS_FOR_MORE = 80_000  # to look for a second line, or as many as the first one took
 STEPS_TO_EDIT = 200  # what it costs to make one edit, before any of it runs
 STEPS_UNEDITED = 30_000  # beyond these, the answer's own cost is no guide to a repair's
-BATCH = 50
+COSTLY = 1000  # steps for one case, which make it worth looking for a cheaper one
+BATCH = 20
 SECOND_CHANCE = 20  # times the steps, for edits that were cut short
 
 
@@ -38,6 +39,10 @@ def find_pointers(bench: Workbench, trial: Trial) -> Iterator[Pointer]:
     return islice(_Search(bench, trial).pointers(), MOST_POINTERS)
 
 
+def _size_of(outcome: Outcome | None) -> int:
+    return size(outcome.value) if isinstance(outcome, Returned) else 0
+
+
 class _Search:
     def __init__(self, bench: Workbench, trial: Trial) -> None:
         self.bench, self.question, self.outcomes = bench, trial.question, trial.outcomes
@@ -46,18 +51,23 @@ class _Search:
         hidden = any(not cases[i].public for i in trial.verdicts)
         by_size = sorted(
             (i for i, case in enumerate(cases) if hidden or case.public),
-            key=lambda i: size(cases[i].calls),
+            key=lambda i: size(cases[i].calls) + _size_of(trial.outcomes.get(i)),
         )
         self.smallest = by_size[0]
-        self.first, *self.others = sorted(by_size, key=lambda i: not trial.verdicts.get(i))
+        self.failed = [i for i in by_size if trial.verdicts.get(i)]
+        self.first = self.failed[0]  # the case that every edit meets
+        self.others = sorted(by_size, key=lambda i: i not in self.failed)
         hints = trial.mark(hidden=hidden).hints
-        named = any(mistake.name in hints for mistake in trial.question.mistakes)
-        self.left = self.most = STEPS_IF_NAMED if named else STEPS_IN_ALL
+        self.is_named = any(mistake.name in hints for mistake in trial.question.mistakes)
+        self.left = STEPS_IN_ALL
         self.lines: set[tuple[int, int]] = set()
         self.cut_short: list[int] = []
         self._unedited: dict[int, Tried] = {}
 
     def pointers(self) -> Iterator[Pointer]:
+        if self._as_it_is(self.first).steps > COSTLY:
+            self.first = min(self.failed[:4], key=lambda i: self._as_it_is(i).steps)
+        self.others.remove(self.first)
         if not self._fails_as_before():
             return
         for edit_size in Size:
@@ -69,10 +79,12 @@ class _Search:
                 kept, self.left = self.left * 3 // 4, self.left // 4
                 yield from self._among([*self.cut_short], SECOND_CHANCE)
                 self.left += 0 if self.lines else kept
+            if self.is_named and edit_size is Size.SWAP:
+                self.left = min(self.left, STEPS_IF_NAMED)
 
     def _among(self, edits: list[int], patience: int) -> Iterator[Pointer]:
         # Most edits break even a case that passed, so a far cheaper one of those goes first.
-        sift = 3 * self._as_it_is(self.smallest).steps < self._as_it_is(self.first).steps > 1000
+        sift = 3 * self._as_it_is(self.smallest).steps < self._as_it_is(self.first).steps > COSTLY
         for start in range(0, len(edits), BATCH):
             batch = edits[start : start + BATCH]
             if sift:
@@ -82,7 +94,7 @@ class _Search:
                 line = pointer.cell, pointer.line
                 if line not in self.lines and self._passes_the_others(number, patience):
                     self.lines.add(line)
-                    self.left = min(self.left, max(STEPS_FOR_MORE, self.most - self.left))
+                    self.left = min(self.left, max(STEPS_FOR_MORE, STEPS_IN_ALL - self.left))
                     yield pointer
 
     def _passes_the_others(self, number: int, patience: int) -> bool:
