@@ -30,6 +30,13 @@ class Page:
     def code(self) -> dict[Cell, NotebookNode]:
         return {cell: node for cell, node in self.cells.items() if node.cell_type == "code"}
 
+    def has_text_of(self, passage: Passage) -> bool:
+        """From another lab, as happens when one began as a copy of the other."""
+        first = passage.cells[0]
+        return first.node.cell_type == "markdown" and any(
+            cell.lab != first.lab and cell.node.source == first.node.source for cell in self.cells
+        )
+
     def write(self, text: str) -> None:
         self.contents.append(new_markdown_cell(text))
 
@@ -125,7 +132,7 @@ def homework_page(
     def add(passages: Iterable[Passage]) -> None:
         for passage in (passage for passage in passages if passage not in shown):
             shown.add(passage)
-            if not passage.is_heading:
+            if not passage.is_heading and not page.has_text_of(passage):
                 for node in _texts(page.add_passage(passage)):
                     node.source = prose.demoted(node.source)
 

@@ -150,6 +150,13 @@ def test_a_lab_without_markup_brings_all_above_and_the_data_that_is_read(tmp_pat
     assert list(assignment.files) == ["files/a.txt", "files/c.txt"]
 
 
+def test_a_passage_that_two_labs_have_word_for_word_comes_once(tmp_path):
+    for name in "ab":
+        own_lab(tmp_path, name, new_markdown_cell("A *zorb* is a point."))
+    assignment = composed(["a/a_negative_margin", "b/b_negative_margin"], tmp_path)
+    assert text_of(assignment).count("zorb") == 1
+
+
 def test_modules_of_one_name_are_set_apart(tmp_path):
     for name in "ab":
         cell = new_code_cell("import my_pictures as pictures\npictures.draw()")
