@@ -2,8 +2,9 @@
 
     python -m tests.benchmark.laws [DRAWS] [EXERCISE…]
 
-The right answers are each exercise's reference, its declared ones and the notebook's solution.
-Also shown: how many known mistakes each law exposes. It exits with 1 on a false alarm.
+The right answers are each exercise's reference, its declared ones, the notebook's solution, and
+those in tests/solutions. It exits with 1 on a false alarm. It also shows how many known mistakes
+each law exposes.
 """
 
 import ast
@@ -11,6 +12,7 @@ import secrets
 import sys
 import time
 from dataclasses import replace
+from importlib import import_module
 from itertools import islice
 
 import nbformat
@@ -33,6 +35,11 @@ def model_solution(lab, name):
     raise LookupError(name)
 
 
+def tested_answers(lab, name):
+    module = "margins_answers" if lab.name == "margins" else lab.name
+    return import_module(f"tests.solutions.test_{module}").RIGHT.get(name, [])
+
+
 def on_draws(question, law, count, seed):
     cases = list(islice(draws(question, law, seed), count))
     return replace(question, parts={law.part: 1}, cases=cases, mistakes=[])
@@ -43,12 +50,13 @@ def false_alarms(lab, name, count):
     alarms = 0
     for law in question.laws:
         rights = [declared.reference, model_solution(lab, name), *declared.rights]
+        rights += tested_answers(lab, name)
         seed, start = secrets.randbits(32), time.process_time()
         drawn = on_draws(question, law, count, seed)
-        for right in rights:
+        for number, right in enumerate(rights):
             trial = try_function(drawn, right)
             if failures := sum(map(bool, trial.verdicts.values())):
-                print(f"FALSE ALARM on {failures} draws, {right.__name__}, seed {seed}")
+                print(f"FALSE ALARM on {failures} draws, right answer {number}, seed {seed}")
                 print(trial.mark().feedback)
                 alarms += failures
         few = replace(drawn, cases=drawn.cases[:MISTAKE_DRAWS])
