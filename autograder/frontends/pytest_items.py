@@ -58,8 +58,8 @@ class Grading:
         for name, answer in result.answers.items():
             earned = f"{answer.mark.score:g} of {answer.mark.possible:g}"
             terminalreporter.line(f"{name}: {'needs review' if answer.doubt else earned}")
-            for part in () if answer.doubt else answer.mark.parts:
-                for law, held in part.laws.items():
+            if not answer.doubt:
+                for law, held in answer.mark.laws.items():
                     terminalreporter.line(f"  {law}: {'holds' if held else 'broken'}")
         settled = [answer.mark for answer in result.answers.values() if not answer.doubt]
         score, possible = sum(m.score for m in settled), sum(m.possible for m in settled)

@@ -17,6 +17,8 @@ from .questions import (
 )
 
 KIT = Path(__file__).resolve().parent
+# Set while a release runs its model solution. No picture may then wait, and no law draws afresh.
+SOLVED = "SVMLAB_SOLVED"
 KINDS = {kind.__name__: kind for kind in (FunctionQuestion, ValueQuestion, SecretValue)}
 
 

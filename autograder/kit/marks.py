@@ -50,6 +50,10 @@ class Mark:
         return tuple(pointer.text.strip() for pointer in self.pointers)
 
     @property
+    def laws(self) -> dict[str, bool]:
+        return {law: held for part in self.parts for law, held in part.laws.items()}
+
+    @property
     def passed(self) -> bool:
         return all(part.passed for part in self.parts)
 

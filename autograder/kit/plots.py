@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from .answers import Printed
+from .edition import SOLVED
 from .plain import Array, plain
 
 # Okabe and Ito's palette, which stays distinct for colour-blind readers.
@@ -32,10 +33,6 @@ STYLE: Any = {
     "legend.fontsize": 9,
     "legend.frameon": False,
 }
-
-
-# Set while a release runs its model solution, for which no picture should have to wait.
-SOLVED = "SVMLAB_SOLVED"
 
 
 class Waiting(Exception):

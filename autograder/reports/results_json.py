@@ -34,6 +34,7 @@ def answer_entry(
         "\n".join(filter(None, lines)) or "Every case passed.",
         mistakes=list(mark.hints),
         parts={part.name: part.passed for part in mark.parts},
+        laws=shown.laws,
         lines=list(shown.lines),
     )
 

@@ -1,4 +1,4 @@
-"""Try every right answer on fresh draws of every law.
+"""Try every right answer on fresh draws, shared among its exercise's laws.
 
     python -m tests.benchmark.laws [DRAWS] [EXERCISE…]
 
@@ -14,6 +14,7 @@ import time
 from dataclasses import replace
 from importlib import import_module
 from itertools import islice
+from math import ceil
 
 import nbformat
 import numpy as np
@@ -23,7 +24,7 @@ from autograder.release.freeze import freeze
 from autograder.release.lab import built_in_labs, load_lab
 from autograder.release.trials import try_function
 
-MISTAKE_DRAWS = 30
+MISTAKE_DRAWS = 10
 
 
 def model_solution(lab, name):
@@ -52,7 +53,7 @@ def false_alarms(lab, name, count):
         rights = [declared.reference, model_solution(lab, name), *declared.rights]
         rights += tested_answers(lab, name)
         seed, start = secrets.randbits(32), time.process_time()
-        drawn = on_draws(question, law, count, seed)
+        drawn = on_draws(question, law, ceil(count / len(question.laws)), seed)
         for number, right in enumerate(rights):
             trial = try_function(drawn, right)
             if failures := sum(map(bool, trial.verdicts.values())):
@@ -65,7 +66,7 @@ def false_alarms(lab, name, count):
             for mistake in declared.mistakes.values()
         ]
         print(
-            f"{name}, {law.name}: {len(rights)} right answers on {count} draws; exposes "
+            f"{name}, {law.name}: {len(rights)} right answers on {len(drawn.cases)} draws; exposes "
             f"{sum(exposed)} of {len(exposed)} mistakes; {time.process_time() - start:.1f} s",
             flush=True,
         )

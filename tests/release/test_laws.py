@@ -71,7 +71,7 @@ def test_laws_leave_the_other_cases_as_they_were(lab):
         ("def flipped", "N = small.points()\ndef flipped", "uses Hypothesis as it loads"),
         ("from typing", "import svm_reference\nfrom typing", "which students do not have"),
         ("from typing", f"from ..exercises.{NAME} import cases\nfrom typing", "can import only"),
-        ("array(got[0], case.y.shape)", "got[0]", "the judge raises"),
+        ("array(got[0], case.y.shape)", "array(got[0][:], case.y.shape)", "the judge raises"),
     ],
 )
 def test_a_faulty_law_stops_the_release(lab, old, new, message):
@@ -115,11 +115,13 @@ def test_pytest_names_the_laws_and_grading_needs_no_hypothesis(starter, tmp_path
     put(tmp_path, {"a.ipynb": starter.notebook(**{NAME: wrong})})
     script = """
     import sys, pytest
-    sys.modules["hypothesis"] = None
-    sys.exit(pytest.main(["-p", "no:hypothesispytest", "-k", "opposite_labels", *sys.argv[1:]]))
+    status = pytest.main(["-p", "no:hypothesispytest", "-k", "opposite_labels", *sys.argv[1:]])
+    print("Imported:", "hypothesis" in sys.modules)
+    sys.exit(status)
     """
     options = f"--svmlab-release={starter.folder}", "--svmlab-submission=a.ipynb"
     output = run(sys.executable, "-c", dedent(script), *options, cwd=tmp_path, code=1)
+    assert "Imported: False" in output
     assert "1 failed, 1 deselected" in output
     assert "Broken law, opposite labels: Giving a point" in output
     assert "opposite labels: broken" in output

@@ -1,9 +1,11 @@
 """Decide whether a check goes on to fresh draws, and run them."""
 
+import os
 from dataclasses import replace
 from importlib.util import find_spec
 
 from ..checking import Checked
+from ..edition import SOLVED
 from ..judge import gave_a_value
 from ..kernel import Kernel
 from ..questions import Frozen
@@ -15,7 +17,7 @@ NO_HYPOTHESIS = (
     "run `%pip install hypothesis` in a cell."
 )
 THOROUGH = Effort(drawing=0.3, shrinking=0.8)
-QUICK = Effort(drawing=0.1, shrinking=0)
+QUICK = Effort(drawing=0.1, shrinking=0.8)
 
 
 def try_laws(
@@ -28,6 +30,8 @@ def try_laws(
     all_ran = all(gave_a_value(question.cases[i], o) for i, o in trial.outcomes.items())
     if not question.laws or checked.objection or not all_ran:
         return Findings()
+    if SOLVED in os.environ:  # the same seed must give the same release
+        return Findings(counterexample=frozen)
     if not find_spec("hypothesis"):
         return Findings(counterexample=frozen, remark=NO_HYPOTHESIS)
     from .fresh import Search

@@ -14,7 +14,7 @@ import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from ...kit.plots import SOLVED
+from ...kit.edition import SOLVED
 from ...kit.runs.run import nothing
 
 
