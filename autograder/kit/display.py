@@ -38,7 +38,8 @@ class Check:
         if not self.picture:
             return ""
         source = f"data:image/png;base64,{b64encode(self.picture).decode()}"
-        return f'<img src="{source}" alt="The points of the case that breaks the law">'
+        text = "The points of the case that breaks the law"
+        return f'<img src="{source}" alt="{text}" style="margin-top: 8px">'
 
 
 @dataclass(frozen=True, repr=False)

@@ -240,3 +240,10 @@ def test_without_hypothesis(starter, tmp_path):
 
 def test_what_an_unfinished_answer_printed_is_shown(distance):
     assert "It printed:\n  so far" in distance("def signed_distance(*a): print('so far')").details
+
+
+@pytest.mark.parametrize("b", ["0.375", "1e300", "np.nan"])
+def test_any_intercept_can_be_drawn(checker, b):
+    check = checker("duality", "recover_bias")(f"def recover_bias(*args): return {b}")
+    assert "Broken law, KKT" in check.details
+    assert check.picture.startswith(PNG)

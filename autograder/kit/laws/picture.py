@@ -13,6 +13,8 @@ from ..outcomes import Returned
 from ..plain import Array
 from .findings import Counterexample
 
+FURTHEST = 1e6  # beyond which Matplotlib cannot tell two points of a line apart
+
 
 def png(found: Counterexample) -> bytes:
     """From the arguments or facts called X, Z, y, w and b. Empty if there is nothing to draw."""
@@ -20,13 +22,16 @@ def png(found: Counterexample) -> bytes:
     clouds = {name: known[name] for name in ("X", "Z") if _is_planar(known.get(name))}
     if "X" not in clouds:
         return b""
+    wrong = _raised(found)
+    if (b := getattr(wrong, "b", None)) is not None and abs(b) < FURTHEST:
+        known["b"] = b
     with mpl.rc_context(plots.STYLE):
         figure = Figure(figsize=(5.4, 3.2))  # not pyplot's, whose figures are the student's
         ax = figure.add_subplot()
         _points(ax, clouds, known.get("y"))
         if np.shape(known.get("w", ())) == (2,) and "b" in known:
             _line(ax, known["w"], known["b"], margins="y" in known)
-        if (point := _offender(found)) is not None:
+        if (point := getattr(wrong, "point", None)) is not None:
             plots.ring(ax, np.array([point]), "the law breaks here", plots.RED, size=260)
         plots.legend(ax)
         image = io.BytesIO()
@@ -71,7 +76,8 @@ def _line(ax: Axes, w: Array, b: float, *, margins: bool) -> None:
         ax.axline((x1, x2), further, color=plots.INK, linestyle=style, linewidth=1, label=label)
 
 
-def _offender(found: Counterexample) -> Any:
+def _raised(found: Counterexample) -> object:
+    """What the law's judge has to say, which may be a WrongAt."""
     if not isinstance(found.outcome, Returned):
         return None
     judge = found.question.judge_for(found.case)
@@ -79,5 +85,5 @@ def _offender(found: Counterexample) -> Any:
         with np.errstate(all="ignore"):
             judge(found.outcome.value, found.case)
     except judge.compare.Wrong as wrong:
-        return getattr(wrong, "point", None)
+        return wrong
     return None

@@ -60,11 +60,16 @@ def assume(condition: object) -> None:
 
 
 class WrongAt(Wrong):
-    """The answer is wrong at this point of the plane, which the check's picture marks."""
+    """The answer is wrong at this point of the plane, which the check's picture marks.
 
-    def __init__(self, message: str, point: Array, *, form: Any = None) -> None:
+    `b` is the answer's own intercept, to be drawn in place of the case's.
+    """
+
+    def __init__(
+        self, message: str, point: Array, *, b: float | None = None, form: Any = None
+    ) -> None:
         super().__init__(message, form=form)
-        self.point = point
+        self.point, self.b = point, b
 
 
 def at_each_point(got: Any, want: Any, points: Array, what: str, tolerance: float = 1e-6) -> None:

@@ -29,6 +29,7 @@ def require_kkt(got: Any, case: Frozen) -> None:
         f"You returned {b + 0:.5g}. With that b, point {i} has {has} but y·f(x) = "
         f"{margins[i] + 0:.5g}, and KKT needs {needs}.",
         case.X[i],
+        b=b,
         form=b,
     )
 
