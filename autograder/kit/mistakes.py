@@ -49,7 +49,7 @@ def lookalikes(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
 def _matching(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
     if whole := _by_outputs(question, verdicts):
         return whole
-    found = {}
+    found: dict[str, Mistake] = {}
     for part in question.parts:
         some = {i: verdict for i, verdict in verdicts.items() if question.cases[i].part == part}
         named = _by_symptom(question, some)

@@ -34,8 +34,10 @@ def cases(rng: Rng) -> Iterator[Case]:
         slight = clauses[::2] if clauses[2:] else clauses
         loose = candidate(rng, dict.fromkeys(slight, 1e-3))
         yield Case(*loose, 0.2, part=key, public=True, note="errors far below a generous tol")
-        for public, error in ((True, 5e-9), (False, 0)):
-            others = candidate(rng, dict.fromkeys(slight, error) | {FOREIGN[key]: 0.03})
+        rounding = dict.fromkeys(slight, 5e-9)
+        yield Case(*candidate(rng, rounding), part=key, public=True, note="errors far below tol")
+        for public in (True, False):
+            others = candidate(rng, rounding | {FOREIGN[key]: 0.03})
             note = f"{FOREIGN[key]}, which concerns another key; other errors are far below tol"
             yield Case(*others, part=key, public=public, note=note)
     # Errors that vanish when entries are added up, or when only lengths are compared.
@@ -213,3 +215,8 @@ def signed_weights(*args: Any) -> Report:
 )
 def bounds_excluded(*args: Any) -> Report:
     return report(args, lower=1 * (args[6] < 1e-6))
+
+
+@exercise.mistake("When tol is not given, you reject errors far below 1e-6. Check its default.")
+def default_too_tight(*args: Any) -> Report:
+    return report(args, tol=1e-10)

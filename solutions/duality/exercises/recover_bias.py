@@ -57,7 +57,10 @@ def least_total_slack(alpha: Array, K: Array, y: Array, C: float) -> Any:
     return min(votes, key=lambda b: np.maximum(0, y * (votes - b)).sum())
 
 
-@exercise.mistake("That averages over all support vectors. Which of them must lie on the margin?")
+@exercise.mistake(
+    "That averages over all support vectors, those at C included. Which of them must lie on the "
+    "margin?"
+)
 def uses_vectors_at_c(alpha: Array, K: Array, y: Array, C: float) -> float:
     return _mean(votes_of(alpha, K, y)[alpha > 1e-6 * C])
 

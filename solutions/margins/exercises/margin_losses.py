@@ -30,7 +30,7 @@ def cases(rng: Rng) -> Iterator[Case]:
 
 def losses(m: Array, **changed: Any) -> dict[str, Any]:
     """A right answer, but for the losses that are changed."""
-    logistic = np.logaddexp2(0, -m * np.log2(np.e))
+    logistic = np.logaddexp2(0, -m / np.log(2))
     right = {"hinge": (1 - m).clip(0), "logistic": logistic, "squared": np.square(m - 1)}
     return right | {"zero_one": m < 0} | changed
 
