@@ -24,7 +24,38 @@ class KnownMistake:
     by_pattern: bool
 
 
-class Exercise:
+class Mistakes:
+    """The known mistakes of the exercise `name`. A long list can be kept in a file of its own."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.mistakes: dict[str, KnownMistake] = {}
+
+    def mistake(self, hint: str, *, by_pattern: bool = False) -> Callable[[Function], Function]:
+        """A wrong answer, which must lose marks. Answers with its outputs earn its hint.
+
+        With `by_pattern`, failing the same cases is enough, whatever the outputs.
+        """
+
+        if not isinstance(hint, str):
+            raise TypeError(
+                'a mistake needs a hint: @exercise.mistake("What to tell the student.")'
+            )
+
+        def register(function: Function) -> Function:
+            if function.__name__ in self.mistakes:
+                raise ValueError(f"{self.name} has two mistakes named {function.__name__}")
+            self.mistakes[function.__name__] = KnownMistake(function, hint, by_pattern)
+            return function
+
+        return register
+
+    def include(self, others: "Mistakes") -> None:
+        for known in others.mistakes.values():
+            self.mistake(known.hint, by_pattern=known.by_pattern)(known.function)
+
+
+class Exercise(Mistakes):
     """A function for the student to write, with the name and signature of `reference`.
 
     `points` is a number, or points by part. `seconds` is the least CPU limit for one call.
@@ -41,7 +72,8 @@ class Exercise:
         forbids: Sequence[str] = (),
         keep_result: bool = True,
     ) -> None:
-        self.name, self.reference = reference.__name__, reference
+        super().__init__(reference.__name__)
+        self.reference = reference
         self.parts = dict(points) if isinstance(points, Mapping) else {"all cases": points}
         self.seconds, self.forbids, self.keep_result = seconds, list(forbids), keep_result
         self.generator: Callable[[Rng], Iterable[Case]] = lambda rng: ()
@@ -49,7 +81,6 @@ class Exercise:
         self.format_function: Callable[..., None] | None = None
         self.format_facts: dict[str, Any] = {}
         self.rights: list[Callable[..., Any]] = []
-        self.mistakes: dict[str, KnownMistake] = {}
 
     def cases(self, generator: Function) -> Function:
         """`generator(rng)` yields the cases."""
@@ -65,25 +96,6 @@ class Exercise:
         """Another right answer, which must get full marks."""
         self.rights.append(function)
         return function
-
-    def mistake(self, hint: str, *, by_pattern: bool = False) -> Callable[[Function], Function]:
-        """A wrong answer, which must lose marks. Answers with its outputs earn its hint.
-
-        With `by_pattern`, failing exactly the same cases is enough, whatever the outputs.
-        """
-
-        if not isinstance(hint, str):
-            raise TypeError(
-                'a mistake needs a hint: @exercise.mistake("What to tell the student.")'
-            )
-
-        def register(function: Function) -> Function:
-            if function.__name__ in self.mistakes:
-                raise ValueError(f"{self.name} has two mistakes named {function.__name__}")
-            self.mistakes[function.__name__] = KnownMistake(function, hint, by_pattern)
-            return function
-
-        return register
 
 
 class Answer(Exercise):

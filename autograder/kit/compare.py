@@ -80,13 +80,13 @@ def number(got: Any, what: str = "The result") -> float:
 
 
 def truth(got: Any, what: str = "The result") -> bool:
+    several = isinstance(got, list | np.ndarray) and np.iterable(got) and len(got) > 1
+    if not several and (value := array(got, (), what)) in (0, 1):
+        return bool(value)
     message = f"{what} should be True or False, but it is {show(got)}."
-    if isinstance(got, list | np.ndarray) and len(got) > 1:
-        raise Wrong(f"{message} Should it hold for all the entries? np.all gives one verdict.")
-    value = array(got, (), what)
-    if value not in (0, 1):
-        raise Wrong(message)
-    return bool(value)
+    if several:
+        message += " Should it hold for all the entries? np.all gives one verdict."
+    raise Wrong(message)
 
 
 def unpack(got: Any, *names: str) -> list[Any]:

@@ -65,7 +65,10 @@ def relation_to_the_answer(question: Autograded, outcomes: Mapping[int, Outcome]
         rights = [_flat(want) for _, want in pairs]
     except (TypeError, ValueError):
         return {}
-    if len(pairs) < 2 or len(np.unique(np.concatenate(results))) < 3 or _agree(results, rights):
+    if len(pairs) < 2 or _agree(results, rights):
+        return {}
+    seen = np.unique(np.concatenate(results))
+    if len(seen) < 3 or not (abs(seen) < 1e100).all():  # too few to show a pattern, or absurd
         return {}
     changes = dict(CHANGES)
     if results[0].shape == rights[0].shape and rights[0].any():

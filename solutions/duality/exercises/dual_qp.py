@@ -1,22 +1,17 @@
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import (
-    Array,
-    Case,
-    Exercise,
-    Rng,
-)
+from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.dual_qp import same_problem
+from ._dual_qp_mistakes import Program, known, program
 from ._problems import penalty, problem
 
 exercise = Exercise(reference.dual_qp, points={"objective": 2, "constraints": 2})
 exercise.judge(same_problem)
-Program = tuple[Any, ...]
+exercise.include(known)
 
 
 @exercise.cases
@@ -29,118 +24,20 @@ def cases(rng: Rng) -> Iterator[Case]:
         yield Case(*problem(rng, 5), penalty(rng), part=part)
 
 
-def _program(K: Array, y: Array, C: float, **changes: Any) -> Program:
-    """The right program, but for the changes."""
-    ones, box = np.ones(len(y)), np.kron([[-1], [1]], np.eye(len(y)))
-    right = {"P": y[:, None] * K * y, "q": -ones, "G": box, "h": np.kron([0, C], ones)}
-    return tuple((right | {"A": y[None], "b": 0.0} | changes).values())
-
-
 @exercise.right
 def for_cvxopt(K: Array, y: Array, C: float) -> Program:
     from cvxopt import matrix
 
-    return tuple(map(matrix, _program(K + 1e-5 * np.eye(len(y)), y, C)))
+    return tuple(map(matrix, program(K + 1e-5 * np.eye(len(y)), y, C)))
 
 
 @exercise.right
 def scaled_and_reordered(K: Array, y: Array, C: float) -> Program:
-    P, q, G, h, A, b = _program(K, y, C)
+    P, q, G, h, A, b = program(K, y, C)
     return 2 * P, 2 * q[:, None], G[::-1] / C, list(h[::-1] / C), -A[0], [b]
 
 
 @exercise.right
 def inequalities_only(K: Array, y: Array, C: float) -> Program:
-    P, q, G, h, _, _ = _program(K, y, C)
+    P, q, G, h, _, _ = program(K, y, C)
     return P, q, np.vstack([G, y, -y, -q]), [*h, 0, 0, len(y) * C], None, None
-
-
-@exercise.mistake(
-    "Your q has the wrong sign. A QP solver minimises, so what happens to Σα when you negate the "
-    "dual?"
-)
-def linear_sign(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, q=np.ones(len(y)))
-
-
-@exercise.mistake("That is the dual as it is maximised. Negate all of it for a minimiser.")
-def max_form(K: Array, y: Array, C: float) -> Program:
-    return _program(-K, y, C, q=np.ones(len(y)))
-
-
-@exercise.mistake("P needs both labels of each pair. Beware that y * y is all ones.")
-def labels_missing(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, P=K * (y * y))
-
-
-@exercise.mistake("For a flat y, y @ y.T is one number. P needs a product for each pair of labels.")
-def inner_for_outer(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, P=K * (y @ y))
-
-
-@exercise.mistake("The labels meet K entry by entry, not in a matrix product.")
-def matrix_product(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, P=np.outer(y, y) @ K)
-
-
-@exercise.mistake("The standard form already has a ½ in front of P.")
-def half_twice(K: Array, y: Array, C: float) -> Program:
-    return _program(K / 2, y, C)
-
-
-@exercise.mistake("That is the hard margin. Which rows keep each alpha at or below C?")
-def no_upper_bound(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, G=-np.eye(len(y)), h=np.zeros(len(y)))
-
-
-@exercise.mistake("A solver does not assume that alpha ≥ 0. That needs rows of its own.")
-def no_lower_bound(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, G=np.eye(len(y)), h=np.full(len(y), C))
-
-
-@exercise.mistake("Read a row of Gα ≤ h aloud. Does it say alpha ≤ C, or alpha ≥ C?")
-def upper_bound_flipped(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, G=np.tile(-np.eye(len(y)), (2, 1)), h=np.repeat([0, -C], len(y)))
-
-
-@exercise.mistake("Your rows say alpha ≤ 0 and alpha ≥ -C. Match each block of G with its h.")
-def blocks_mismatched(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, G=np.kron([[1], [-1]], np.eye(len(y))))
-
-
-@exercise.mistake("Minimising over the intercept left a constraint behind. It goes in A and b.")
-def no_equality(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, A=None, b=None)
-
-
-@exercise.mistake("The equality balances one class against the other, so it needs the labels.")
-def equality_without_labels(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, A=np.ones((1, len(y))))
-
-
-@exercise.mistake("Each entry of P needs two labels, its row's and its column's. Yours has one.")
-def one_label_only(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, P=K * y)
-
-
-@exercise.mistake("Your box ends at 1. The cap on each alpha is C.")
-def cap_of_one(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, 1)
-
-
-@exercise.mistake(
-    "Your P is 0 off the diagonal. Between diagonal matrices, `*` works entry by entry, and `@` "
-    "is the matrix product."
-)
-def diagonal_only(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, P=np.diag(y) * K * np.diag(y))
-
-
-@exercise.mistake("Your rows say alpha ≤ 0. How is alpha ≥ 0 written in the form Gα ≤ h?")
-def lower_bound_flipped(K: Array, y: Array, C: float) -> Program:
-    return _program(K, y, C, G=np.tile(np.eye(len(y)), (2, 1)))
-
-
-@exercise.mistake("Your q is right for a minimiser, but P has the wrong sign.")
-def quadratic_sign(K: Array, y: Array, C: float) -> Program:
-    return _program(-K, y, C)
