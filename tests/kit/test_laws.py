@@ -44,6 +44,7 @@ def checker(monkeypatch):
             statement_seconds=10,
             cells=[],
             files=[],
+            prompts={},
         )
         monkeypatch.setattr(Edition, "of", lambda lab: edition)
         grader = Grader(lab)

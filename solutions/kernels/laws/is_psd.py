@@ -71,6 +71,7 @@ def symmetry(got: Any, case: Frozen) -> None:
 
 def rescaled(draw: Draw) -> Case:
     K, pivots, L = with_pivots(draw, (1, 0, -1, 2))
+    assume(pivots.all() or pivots.min() == 0)  # a negative pivot behind a zero is another part
     return with_evidence(K, pivots, L, scale=draw(small.one_of(1, 1e-12, 1e12, 0.1, 1e-6)))
 
 
