@@ -26,7 +26,6 @@ class Attempt(Struct, frozen=True, kw_only=True):
     feedback_as: str = ""  # its feedback's name in the zip that goes back
     given_time: datetime | None = None  # these two are a TA's word
     given_days: int | None = None
-    variant: str = ""  # likewise, in place of what the notebook says
     chosen: int = 0  # if a TA chose it: the last id on record at that time
     removed: bool = False
     graded_by: str = ""  # if format 1 kept its result and no files: that release's digest

@@ -268,6 +268,8 @@ def damage(path: Path) -> str:
         raise UserError(f"{path} cannot be opened: {error}.") from None
     except sqlite3.DatabaseError as error:
         return str(error)
+    except UnicodeDecodeError:  # SQLite's message quotes the damage
+        return "its schema is malformed"
     if version != FORMAT:
         return f"{path.name} is empty"
     return "" if verdict == "ok" else " ".join(verdict.split())

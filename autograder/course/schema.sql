@@ -24,7 +24,6 @@ CREATE TABLE attempts (
     feedback_as TEXT NOT NULL,
     given_time TEXT,
     given_days INTEGER,
-    variant TEXT NOT NULL,
     chosen INTEGER NOT NULL,
     removed INTEGER NOT NULL,
     graded_by TEXT NOT NULL

@@ -14,7 +14,7 @@ from ..formats import results1
 from ..model.result import Ambiguous, Fault, Graded, Result, Unreadable, digest, files_digest
 from .attempts import Attempt
 
-REMEMBERED_BYTES = 40 << 20  # of JSON, which takes four times that as objects
+REMEMBERED_BYTES = 32 << 20  # of JSON, which takes four times that as objects
 _RESULTS: msgspec.json.Decoder[Result] = msgspec.json.Decoder(Result)
 
 
@@ -97,7 +97,7 @@ class Storage:
 
     def _decoded(self, attempt: Attempt, basis: str) -> Result:
         """A run reads each result several times, so as many as fit stay in memory."""
-        key = basis, attempt.submission, attempt.variant, attempt.student
+        key = basis, attempt.submission, attempt.student
         if key in self._remembered:
             return self._remembered[key]
         data = self._cached(attempt, basis).read_bytes()
@@ -108,5 +108,5 @@ class Storage:
         return result
 
     def _cached(self, attempt: Attempt, basis: str) -> Path:
-        key = digest(f"{attempt.submission} {attempt.variant} {attempt.student}")
+        key = digest(f"{attempt.submission} {attempt.student}")
         return self.cache(basis) / f"{key}.json"

@@ -27,7 +27,7 @@ def answer_entry(
     if score is None:
         why = answer.doubt.reason if answer.doubt else "its earlier mark no longer applies"
         lines.insert(0, f"A TA will mark this, because {why}.")
-    return entry(
+    found = entry(
         mark.name,
         score,
         mark.possible,
@@ -37,6 +37,9 @@ def answer_entry(
         laws=shown.laws,
         lines=list(shown.lines),
     )
+    if score is not None and not mark.possible:  # a warm-up's score cannot tell
+        found["status"] = "passed" if mark.passed else "failed"
+    return found
 
 
 def document(result: Result, tests: list[dict[str, Any]], score: float | None) -> dict[str, Any]:

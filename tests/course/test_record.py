@@ -20,6 +20,7 @@ DAMAGE = {
     "deleted": lambda path: path.unlink(),
     "emptied": lambda path: path.write_bytes(b""),
     "overwritten": lambda path: path.write_bytes(b"not a database" * 99),
+    "garbled": lambda path: path.write_bytes(path.read_bytes().replace(b"TABLE", b"\xff" * 5)),
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:20_000]),
     "zeroed": lambda path: path.write_bytes(
         path.read_bytes()[:8192].ljust(path.stat().st_size, b"\0")
