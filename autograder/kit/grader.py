@@ -52,7 +52,7 @@ class Grader:
             findings = self._laws(checked, kernel, THOROUGH, seconds)
             found = findings.counterexample
             picture = _picture(found) if found else b""
-            pointers = map(str, wait_for_pointers())
+            pointers = [f"\n{pointer}" for pointer in wait_for_pointers()]
         lines = [self._details(checked, findings), *pointers, findings.remark, *_warnings(checked)]
         return Check(
             passed_all=checked.passed and not found,

@@ -3,7 +3,9 @@
 import json
 import os
 import pickle
+import signal
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,9 +20,10 @@ from ..handin.fence import Fence
 from ..libraries import given_modules
 from ..marks import Pointer
 from ..runs.fast import FastRun
+from ..runs.run import nothing
 from ..runs.seeding import fixed_entropy
 from .bench import Bench
-from .live import Request
+from .live import CPU_SECONDS, Request
 from .search import find_pointers
 
 MOST_BYTES = 3 << 30
@@ -29,16 +32,24 @@ MOST_BYTES = 3 << 30
 def main() -> None:
     folder = Path(sys.argv[2])
     request: Request = pickle.loads((folder / "request").read_bytes())
-    with suppress(ImportError, ValueError, OSError):  # not every system has this limit
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    _limit()
+    time.sleep = nothing  # it would be waited for once for each edit
     sys.path.append(os.getcwd())  # for the student's own modules
     with open(folder / "found", "a", encoding="utf-8") as found, fixed_entropy():
         sys.addaudithook(Fence(folder).on_event)
         for pointer in _pointers(request):
             print(json.dumps(vars(replace(pointer, cell=0))), file=found, flush=True)
     os._exit(0)
+
+
+def _limit() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)  # which ends the process
+        signal.setitimer(signal.ITIMER_PROF, max(CPU_SECONDS - time.process_time(), 0.1))
+        with suppress(ValueError, OSError):  # macOS may refuse
+            resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
 
 
 def _pointers(request: Request) -> Iterator[Pointer]:

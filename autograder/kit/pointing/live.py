@@ -7,6 +7,7 @@ kernel and its variables are untouched.
 import json
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import time
@@ -24,7 +25,10 @@ from ..marks import Pointer
 from ..questions import FunctionQuestion
 from ..runs.run import RERUNNING
 
-SECONDS = 2.5  # steps end the search sooner, unless the machine is slow or a library hangs
+# Steps end the search sooner, unless a library is slow or hangs. Where the system can, it counts
+# CPU time, so that a busy machine finds the same lines.
+CPU_SECONDS = 2.3
+SECONDS = 20 if hasattr(signal, "setitimer") else 2.7
 BOOT = f"import sys; sys.path.append(sys.argv[1]); from {__package__}.aside import main; main()"
 ENVIRONMENT = {
     "MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1",

@@ -36,8 +36,7 @@ print("__numpy__" in globals())""",
 def test_a_failing_check_points_at_the_line_and_disturbs_nothing(starter, tmp_path):
     folder = shutil.copytree(starter.folder / "student", tmp_path / "lab")
     (folder / "notes.txt").write_text("mine")
-    patient = "import svmkit.pointing.live as live; live.SECONDS = 60"  # on a busy machine
-    notebook = new_notebook(cells=[new_code_cell(source) for source in [patient, *CELLS]])
+    notebook = new_notebook(cells=[new_code_cell(source) for source in CELLS])
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": folder}}).execute()
     shown, compared = ("".join(o["text"] for o in cell.outputs) for cell in notebook.cells[-2:])
     assert "Line 6: a small change here would pass.\n    return y * (X @ w - b)\n" in shown
