@@ -18,7 +18,7 @@ from ..notebook.dependencies import Excerpt
 from ..runner.client import Sandbox
 from ..runner.editing import RemoteBench
 from ..runner.replay import Replay
-from ..runner.watch import OutOfBudget, WorkerEnded
+from ..runner.watch import SandboxFault, WorkerEnded
 from .results import outputs_digest
 from .runs import AnswerRuns, Runner, Runs
 
@@ -85,7 +85,9 @@ class Pointing:
                 self._known.clear()
             try:
                 self._known[key] = _spots(self._search(task, trial, kind), answer.code)
-            except OutOfBudget:
+            except SandboxFault:
+                raise  # so that the sandbox is replaced
+            except Exception:  # out of time, or a fault of ours: neither may cost the marks
                 return ()
         return tuple(_pointer(spot, answer.code) for spot in self._known[key])
 

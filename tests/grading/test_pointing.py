@@ -51,6 +51,12 @@ def test_a_setting_turns_it_off(margins):
     assert (mark.score, mark.lines) == (0, ())
 
 
+def test_a_fault_in_the_search_changes_no_mark(autograder, margins, monkeypatch):
+    monkeypatch.setattr(Pointing, "_search", None)
+    notebook = margins.notebook(signed_distance=SLIP.replace("scores", "values"))
+    assert verdicts(graded(autograder, notebook)) == {NAME: "lost"}
+
+
 def test_an_edit_that_ends_its_worker_changes_no_mark(autograder, margins):
     source = f"{DEF}    import os\n    if len(X) < 0:\n        os._exit(3)\n    return X @ w"
     assert verdicts(graded(autograder, margins.notebook(signed_distance=source))) == {NAME: "lost"}

@@ -36,6 +36,8 @@ class Workbench(Protocol):
 
 def find_pointers(bench: Workbench, trial: Trial) -> Iterator[Pointer]:
     """One for each line on which some edit passes: the hidden cases too, if the trial had any."""
+    if not any(trial.verdicts.values()):  # as when the time ran out before its cases
+        return iter(())
     return islice(_Search(bench, trial).pointers(), MOST_POINTERS)
 
 
