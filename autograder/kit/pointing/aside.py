@@ -17,6 +17,7 @@ from autograder.notebook.program import Program, texts_of
 
 from ..checking import check_answer
 from ..handin.fence import Fence
+from ..judge import Trial
 from ..libraries import given_modules
 from ..marks import Pointer
 from ..runs.fast import FastRun
@@ -62,7 +63,9 @@ def _pointers(request: Request) -> Iterator[Pointer]:
     others = [other for other in edition.exercises if other != name and other in run.namespace]
     # An edit that makes up for another answer's mistake would mislead.
     if all(check_answer(edition.exercises[other], run, edition).passed for other in others):
-        yield from find_pointers(Bench(run, name, others), request.trial)
+        # Judged again, so that importing the judges does not count among the search's steps.
+        trial = Trial.of(request.trial.question, request.trial.outcomes)
+        yield from find_pointers(Bench(run, name, others), trial)
 
 
 def _cells_behind(name: str, history: Program) -> list[tuple[int, str]]:
