@@ -12,7 +12,7 @@ from .record import Record
 FOLDERS = ("results", "feedback")  # of a file for each student
 CLASS_FILES = (
     "grades.csv", "changes.csv", "gradebook.csv", "feedback.zip", "report.html", "written.html",
-    "faults.log",
+    "similar.csv", "similar.html", "faults.log",
 )  # fmt: skip
 
 

@@ -38,6 +38,7 @@ def check_folder(room: Classroom) -> None:
                 "or choose another --out."
             )
     needed = ["grades.csv", "changes.csv", "report.html", "faults.log"]
+    needed += ["similar.csv", "similar.html"]
     if room.rules.column:
         needed.append("gradebook.csv")
     if room.release.written:

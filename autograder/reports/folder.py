@@ -27,6 +27,7 @@ from .notices import notices
 from .rendered import Rendered
 from .results_json import student_document
 from .shown import Shown
+from .similarity.views import similar
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def write_views(settled: Settled, strays: Sequence[str] = (), with_refs: bool = 
     own, shown = OwnFiles(record), Shown.of(room, now())
     said = [*notices(settled, shown), *_write_sheet(settled, with_refs)]
     _write_pages(settled, shown, own)
-    moved = moves(record)
+    moved, alike = moves(record), similar(room, settled.students)
     own.write(
         {
             "gradebook.csv": spreadsheets.gradebook(settled),
@@ -55,7 +56,9 @@ def write_views(settled: Settled, strays: Sequence[str] = (), with_refs: bool = 
             "changes.csv": spreadsheets.changes(settled, moved) if moved else None,
             "feedback.zip": feedback_zip(settled.students, own),
             "written.html": _written(settled) if room.release.written else None,
-            "report.html": pages.report(settled, said, strays),
+            "report.html": pages.report(settled, said, strays, alike.notable),
+            "similar.csv": alike.csv,
+            "similar.html": alike.html,
             "faults.log": _faults(settled.students),
         }
     )

@@ -100,7 +100,7 @@ def written(settled: Settled, rendered: Rendered) -> str:
     )
 
 
-def report(settled: Settled, notices: Sequence[str], strays: Sequence[str]) -> str:
+def report(settled: Settled, notices: Sequence[str], strays: Sequence[str], similar: int) -> str:
     release, students = settled.room.release, settled.students
     excused = {student.id: student for student in students if is_excused(settled, student)}
     rubrics = {w.name: rubric_of(settled.room.record, w) for w in release.written}
@@ -111,6 +111,7 @@ def report(settled: Settled, notices: Sequence[str], strays: Sequence[str]) -> s
         students=students,
         notices=notices,
         strays=strays,
+        similar=similar,
         dropped=settled.room.dropped,
         flagged=[s for s in students if s.attention],
         missing=[s for s in students if s.grade.status is Status.MISSING and s.id not in excused],
