@@ -110,6 +110,9 @@ DISGUISES = {
 }
 
 
+UNSEEN = {}
+
+
 def plant(works, disguises, copies, seed):
     """Some of `works` become copies of others. Returns each pair's disguise, by their positions."""
     rng, planted = random.Random(seed), {}

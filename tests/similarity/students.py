@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
 
+from nbformat.v4 import new_markdown_cell
+
 from autograder.kit.questions import SecretValue
 from autograder.notebook.definitions import defined_in
+from autograder.release.made_up_prose import write_answer
 
 BANK = tomllib.loads(Path(__file__).with_name("answers.toml").read_text("utf-8"))
 SPELLINGS = {
@@ -142,3 +145,10 @@ def inlined(body, rng, chance):
 def honest_class(release, count, seed, declared=({}, {})):
     rng = random.Random(seed)
     return [Author(release, rng, declared).work() for _ in range(count)]
+
+
+def notebook_of(lab, work):
+    notebook = lab.notebook(**work.code)
+    for question, text in work.written.items():
+        write_answer(notebook, question, [new_markdown_cell(text)] if text else [])
+    return notebook

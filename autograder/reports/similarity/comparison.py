@@ -1,7 +1,8 @@
-"""One pair, for a person to read: the reasons in words, and the two texts side by side."""
+"""A pair's texts side by side, with what they share picked out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,18 +10,26 @@ import numpy as np
 
 from ...model.result import Graded
 from .profiles import Profiler, Text
-from .ranking import Pair, Ranking, Reason
+from .ranking import Pair, Ranking
 from .traits import Kind, in_detail
 
 RARE = 0.05  # of the class
+MOSTLY = 0.7  # of a statement's traits
 SHORTEST_LEFT_OUT = 60  # characters of given text
-PLAIN, SHARED, GIVEN = b"psg"
+
+
+class Role(IntEnum):
+    """Where two overlap, the later shows."""
+
+    OWN = 0
+    SHARED = 1
+    RARE = 2
+    GIVEN = 3
 
 
 class Piece(NamedTuple):
     text: str
-    is_shared: bool = False
-    is_given: bool = False
+    role: Role = Role.OWN
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,28 +38,6 @@ class Sides:
     is_prose: bool
     left: list[Piece]
     right: list[Piece]
-
-
-def in_words(reason: Reason, borrower: str = "") -> str:
-    kind, question = reason.topic
-    how = "the same" if reason.overlap > 0.99 else "much the same"
-    how = how if reason.overlap > 0.6 else "partly the same"
-    what = {
-        Kind.CODE: f"{question}: {how} code, names and layout aside",
-        Kind.NAME: f"They chose {how} names",
-        Kind.COMMENT: f"They wrote {how} comments",
-        Kind.TEXT: f"{question}: {how} wording",
-        Kind.PICTURE: f"{question}: the same picture",
-        Kind.OUTPUT: f"{question}: wrong in the same way, on every case",
-        Kind.MISTAKE: f"{question}: the same known mistake",
-        Kind.VARIANT: f"{question}: {borrower} gave the answer to the other's numbers",
-    }[kind]
-    others = {0: "nobody else", 1: "1 other"}.get(reason.others, f"{reason.others} others")
-    if kind is Kind.VARIANT:
-        return f"{what} ({others} gave that answer)"
-    if kind in (Kind.PICTURE, Kind.OUTPUT, Kind.MISTAKE):
-        return f"{what} (shared with {others})"
-    return f"{what} (the rarest part is shared with {others})"
 
 
 def side_by_side(
@@ -68,26 +55,35 @@ def side_by_side(
             pieces += [Piece("\n\n")] if pieces else []
             pieces += _pieces(text, both, rare, profiler)
     named = [reason.topic.question for reason in pair.reasons if reason.topic.question]
-    marked = [name for name, pieces in sides[0].items() if any(p.is_shared for p in pieces)]
+    marked = [name for name in sides[0] if any(p.role is Role.RARE for p in sides[0][name])]
     for name in dict.fromkeys([*named, *marked]):
         left, right = (side.get(name, []) for side in sides)
         yield Sides(question=name, is_prose=name in results[0].written, left=left, right=right)
 
 
 def _pieces(text: Text, both: set[int], rare: set[int], profiler: Profiler) -> Iterator[Piece]:
-    roles = bytearray([PLAIN]) * len(text.source)
+    found = []
     for passage in text.passages:
-        if profiler.given.issuperset(passage.traits):
-            if passage.kind is Kind.COMMENT and passage.traits:
-                roles[passage.start : passage.end] = bytes([GIVEN]) * (passage.end - passage.start)
-        elif not rare.isdisjoint(profiler.keys(passage.kind, text.question, passage.traits)):
+        if not profiler.given.issuperset(passage.traits):
             for kind, start, end, traits in in_detail(passage, text.source):
                 keys = profiler.keys(kind, text.question, set(traits) - profiler.given)
-                if not rare.isdisjoint(keys) and 2 * len(both.intersection(keys)) >= len(keys):
-                    roles[start:end] = bytes([SHARED]) * (end - start)
+                found.append((_role(kind, keys, both, rare), start, end))
+        elif passage.kind is Kind.COMMENT and passage.end - passage.start >= SHORTEST_LEFT_OUT:
+            found.append((Role.GIVEN, passage.start, passage.end))
+    roles = [Role.OWN] * len(text.source)
+    for role, start, end in sorted(found):
+        roles[start:end] = [role] * (end - start)
     start = 0
     for role, run in groupby(roles):
         end = start + len(list(run))
-        is_given = role == GIVEN and end - start >= SHORTEST_LEFT_OUT
-        yield Piece(text.source[start:end], is_shared=role == SHARED, is_given=is_given)
+        yield Piece(text.source[start:end], role)
         start = end
+
+
+def _role(kind: Kind, keys: list[int], both: set[int], rare: set[int]) -> Role:
+    shared = both.intersection(keys)
+    if not shared or len(shared) < MOSTLY * len(keys):
+        return Role.OWN
+    if not rare.isdisjoint(shared):
+        return Role.RARE
+    return Role.OWN if kind is Kind.NAME else Role.SHARED

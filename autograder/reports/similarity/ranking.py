@@ -52,6 +52,10 @@ class Reason:
     overlap: float = 1  # the share of their traits that both have, the rare ones counting more
     borrower: int | None = None  # whose answer fits the other's variant
 
+    @property
+    def is_whole(self) -> bool:
+        return self.overlap > 1 - 1e-6
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pair:

@@ -17,9 +17,10 @@ from ...model.release import Release
 from ...model.result import Graded, Status, digest, files_digest
 from ...tables import to_csv
 from ...templating import TEMPLATES, render
-from .comparison import Sides, in_words, side_by_side
+from .comparison import Sides, side_by_side
 from .profiles import Profile, Profiler
 from .ranking import Pair, Ranking, Strength
+from .wording import in_words
 
 FEWEST_LISTED = 20  # pairs; weak ones fill the list up to this
 MOST_SHOWN = 50  # side by side
@@ -103,10 +104,7 @@ def _listed(authors: list[Student], profiles: list[Profile], profiler: Profiler)
         if place >= FEWEST_LISTED and pair.strength is Strength.WEAK:
             break
         student, other = authors[pair.first], authors[pair.second]
-        reasons = [
-            in_words(reason, "" if reason.borrower is None else authors[reason.borrower].id)
-            for reason in pair.reasons
-        ]
+        reasons = in_words(pair.reasons, {pair.first: student.id, pair.second: other.id})
         sides = []
         if place < MOST_SHOWN:
             left, right = student.result, other.result
@@ -120,7 +118,7 @@ def _csv(listed: list[Listed]) -> str:
     rows: list[Sequence[object]] = [COLUMNS]
     for item in listed:
         student, other = item.student, item.other
-        evidence = [item.pair.strength, round(item.pair.score, 1), "; ".join(item.reasons)]
+        evidence = [item.pair.strength, round(item.pair.score, 1), " ".join(item.reasons)]
         partners = [", ".join(student.partners), ", ".join(other.partners)]
         rows.append([student.id, other.id, *evidence, student.name, other.name, *partners])
     return to_csv(rows)
