@@ -110,7 +110,46 @@ DISGUISES = {
 }
 
 
-UNSEEN = {}
+def mirrored(source, rng):
+    """Half of the sums, products and comparisons are written the other way round."""
+    opposite = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
+    tree = ast.parse(source)
+    for node in (node for node in ast.walk(tree) if rng.random() < 0.5):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Mult):
+            if not any(isinstance(part, ast.List) for part in ast.walk(node)):
+                node.left, node.right = node.right, node.left
+        elif isinstance(node, ast.Compare) and [type(op) in opposite for op in node.ops] == [True]:
+            node.left, node.comparators = node.comparators[0], [node.left]
+            node.ops = [opposite[type(node.ops[0])]()]
+    return ast.unparse(tree)
+
+
+def split_into_steps(source, rng):
+    """Half of the statements that begin with a compound operand give it a line of its own."""
+    tree = ast.parse(source)
+    for function in functions_in(tree):
+        for number, statement in enumerate(list(function.body)):
+            value = getattr(statement, "value", None)
+            is_compound = isinstance(value, ast.BinOp) and not isinstance(value.left, ast.Name)
+            if is_compound and not isinstance(value.left, ast.Constant) and rng.random() < 0.5:
+                step = ast.parse(f"step{number} = {ast.unparse(value.left)}").body[0]
+                function.body.insert(function.body.index(statement), step)
+                value.left = ast.Name(f"step{number}")
+    return ast.unparse(tree)
+
+
+def every_other_answer(work, own, rng):
+    taken = {name: work.code[name] for name in list(work.code)[::2]}
+    code = _all_code(renamed, reordered)(Work(taken, {}), own, rng).code
+    return Work(own.code | code, own.written)
+
+
+# The weights were not chosen with these in view.
+UNSEEN = {
+    "renamed and mirrored": _all_code(renamed, mirrored),
+    "split into steps and renamed": _all_code(split_into_steps, renamed),
+    "every other answer, renamed and reordered": every_other_answer,
+}
 
 
 def plant(works, disguises, copies, seed):

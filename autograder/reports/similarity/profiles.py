@@ -34,8 +34,9 @@ class Topic(NamedTuple):
 class Profile(Struct, frozen=True, array_like=True):
     packed: bytes  # its keys, sorted
     answers: tuple[int, ...]  # a hash of each function's traits
-    solved: tuple[tuple[str, str], ...]  # by-hand questions that are right, with the variant
-    borrowed: tuple[tuple[str, str], ...]  # those that are right for another variant, with that
+    variant: str
+    solved: tuple[str, ...]  # the questions that vary, and are right
+    fits: dict[str, tuple[str, ...]]  # those that are wrong, with the variants that they fit
 
     @property
     def keys(self) -> Keys:
@@ -56,7 +57,7 @@ class Profiler:
         self.secret = {e.name for e in release.exercises if isinstance(e, SecretValue)}
         of_exercises = (Kind.CODE, Kind.OUTPUT, Kind.MISTAKE)
         self.topics = [
-            *(Topic(kind, "") for kind in HABITS),
+            *(Topic(kind, "") for kind in (*HABITS, Kind.ID)),
             *(Topic(kind, e.name) for e in release.exercises for kind in of_exercises),
             *(Topic(kind, w.name) for w in release.written for kind in (Kind.TEXT, Kind.PICTURE)),
         ]
@@ -71,6 +72,8 @@ class Profiler:
             found[Kind.MISTAKE, name].update(map(trait, answer.mark.hints))
             if answer.outputs:
                 found[Kind.OUTPUT, name].add(trait(answer.outputs))
+        if result.typed_id:
+            found[Kind.ID, ""].add(trait(f"id {result.typed_id.casefold()}"))
         keys, answers = set(), []
         for (kind, name), traits in found.items():
             own = traits - self.given
@@ -80,15 +83,15 @@ class Profiler:
             keys.update(self.keys(kind, name, own))
         if len(keys) > MOST_TRAITS:  # a sample by hash is the same in a copy
             keys = set(sorted(keys, key=lambda key: key % (1 << TRAIT_BITS))[:MOST_TRAITS])
-        secret = [(name, answer) for name, answer in self._answers(result) if name in self.secret]
-        variant = getattr(result, "variant", "")
+        varied = [(n, a) for n, a in self._answers(result) if result.variant and n in self.secret]
+        # A known mistake may happen to give another variant's answer.
+        unexplained = [(name, a) for name, a in varied if not a.mark.hints and not a.mark.passed]
         return Profile(
             packed=np.sort(np.fromiter(keys, "<i8")).tobytes(),
             answers=tuple(answers),
-            solved=tuple((name, variant) for name, a in secret if variant and a.mark.passed),
-            borrowed=tuple(
-                (name, other) for name, a in secret for other in getattr(a, "fits_variants", ())
-            ),
+            variant=result.variant,
+            solved=tuple(name for name, answer in varied if answer.mark.passed),
+            fits={name: a.fits_variants for name, a in unexplained if a.fits_variants},
         )
 
     def texts(self, result: Graded) -> Iterator[Text]:

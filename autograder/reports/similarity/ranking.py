@@ -1,6 +1,5 @@
 """Weigh what a pair has in common by how rare it is in this class."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .index import MOST_HOLDERS, Index, Numbers, Scores
+from .borrowing import MOST_OTHERS, Borrowing
+from .index import Index, Numbers, Scores
 from .profiles import TRAIT_BITS, Profile, Topic
 from .traits import Kind
 
 CHANCE = 15  # a score that honest pairs seldom reach, in a class of a few
 LEAST_WEIGHT = 0.5  # of a reason that is counted
-CANDIDATES = 1000  # pairs that are weighed in full, or one for every two submissions
+CANDIDATES = 700  # pairs that are weighed in full, or one for every four submissions
 
 
 class Strength(StrEnum):
@@ -38,6 +38,7 @@ SCALES = {
     Kind.COMMENT: Scale(rarity=1, length=5, usual=6, strictness=1.5),
     Kind.TEXT: Scale(rarity=1, length=6, usual=6, strictness=1.5),
     Kind.PICTURE: Scale(rarity=1.5, length=20, usual=1, strictness=1),
+    Kind.ID: Scale(rarity=1, length=22, usual=1, strictness=1),
     # Less, since the same wrong code has been counted already.
     Kind.OUTPUT: Scale(rarity=0.7, length=2, usual=1, strictness=1),
     Kind.MISTAKE: Scale(rarity=0.3, length=0, usual=1, strictness=1),
@@ -65,6 +66,12 @@ class Pair:
     strength: Strength
     reasons: tuple[Reason, ...]  # weightiest first
 
+    @property
+    def is_direct(self) -> bool:
+        """One has the other's id or numbers, which a TA should see however little else is alike."""
+        direct = (Kind.VARIANT, Kind.ID)
+        return any(r.topic.kind in direct and r.others <= MOST_OTHERS for r in self.reasons)
+
 
 class Ranking:
     def __init__(self, profiles: Sequence[Profile], topics: Sequence[Topic]) -> None:
@@ -75,13 +82,10 @@ class Ranking:
 
     def pairs(self) -> list[Pair]:
         """Most alike first."""
-        by_variant = defaultdict(list)
-        for pair, reason in self._borrowings():
-            by_variant[pair].append(reason)
-        found = []
-        candidates = self.index.candidates(max(CANDIDATES, self.size // 2))
-        for first, second in sorted({*candidates, *by_variant}):
-            reasons = [*self._reasons(first, second), *by_variant.get((first, second), ())]
+        found, borrowing = [], Borrowing(self.profiles)
+        candidates = self.index.candidates(max(CANDIDATES, self.size // 4))
+        for first, second in sorted({*candidates, *borrowing.pairs()}):
+            reasons = [*self._reasons(first, second), *self._borrowed(first, second, borrowing)]
             reasons = [reason for reason in reasons if reason.weight >= LEAST_WEIGHT]
             score = sum(reason.weight for reason in reasons)
             pair = Pair(
@@ -127,6 +131,16 @@ class Ranking:
                 overlap=float(overlap[i]),
             )
 
+    def _borrowed(self, first: int, second: int, borrowing: Borrowing) -> Iterator[Reason]:
+        for borrower, source in ((first, second), (second, first)):
+            for question, others in borrowing.between(borrower, source):
+                yield Reason(
+                    topic=Topic(Kind.VARIANT, question),
+                    weight=2 * log(self.size / (others + 1)) + 6 / (others + 1),
+                    others=others,
+                    borrower=borrower,
+                )
+
     def _holders_of(self, position: int) -> tuple[Numbers, Scores]:
         """Of each of a profile's traits, and the whole surprise of each of its topics."""
         keys = self.profiles[position].keys
@@ -135,27 +149,3 @@ class Ranking:
 
     def _by_topic(self, topic: Numbers, values: Scores) -> Scores:
         return np.bincount(topic, values, minlength=len(self.topics)).astype(float)
-
-    def _borrowings(self) -> Iterator[tuple[tuple[int, int], Reason]]:
-        """Wrong by-hand answers, each with those for whose numbers it is right and who gave it."""
-        solvers, borrowers = defaultdict(list), defaultdict(list)
-        for position, profile in enumerate(self.profiles):
-            for answer in profile.solved:
-                solvers[answer].append(position)
-            for answer in profile.borrowed:
-                borrowers[answer].append(position)
-        for position, profile in enumerate(self.profiles):
-            for question in dict(profile.borrowed):
-                fits = [answer for answer in profile.borrowed if answer[0] == question]
-                if len(borrowers[fits[0]]) > MOST_HOLDERS:  # a common slip
-                    continue
-                sources = [source for answer in fits for source in solvers[answer]]
-                others = len(sources) + len(borrowers[fits[0]]) - 2
-                for source in sources[: 5 * MOST_HOLDERS]:
-                    reason = Reason(
-                        topic=Topic(Kind.VARIANT, question),
-                        weight=2 * log(self.size / (others + 1)),
-                        others=others,
-                        borrower=position,
-                    )
-                    yield (min(position, source), max(position, source)), reason

@@ -42,6 +42,7 @@ class Kind(IntEnum):
     OUTPUT = 5
     MISTAKE = 6
     VARIANT = 7
+    ID = 8
 
 
 class Passage(NamedTuple):

@@ -82,7 +82,7 @@ def _authors(students: Sequence[Student]) -> list[Student]:
 def _identity(student: Student) -> tuple[str, ...]:
     attempt = student.attempt
     assert attempt
-    return student.id, attempt.submission, attempt.variant, attempt.graded_by
+    return student.id, attempt.submission, attempt.graded_by
 
 
 def _profiles(authors: Mapping[str, Student], profiler: Profiler, path: Path) -> dict[str, Profile]:
@@ -101,12 +101,12 @@ def _listed(authors: list[Student], profiles: list[Profile], profiler: Profiler)
         return []
     ranking, listed = Ranking(profiles, profiler.topics), []
     for place, pair in enumerate(ranking.pairs()):
-        if place >= FEWEST_LISTED and pair.strength is Strength.WEAK:
-            break
+        if place >= FEWEST_LISTED and pair.strength is Strength.WEAK and not pair.is_direct:
+            continue
         student, other = authors[pair.first], authors[pair.second]
         reasons = in_words(pair.reasons, {pair.first: student.id, pair.second: other.id})
         sides = []
-        if place < MOST_SHOWN:
+        if len(listed) < MOST_SHOWN:
             left, right = student.result, other.result
             assert isinstance(left, Graded) and isinstance(right, Graded)
             sides = list(side_by_side(pair, (left, right), profiler, ranking))

@@ -15,6 +15,7 @@ SENTENCES = {
     Kind.OUTPUT: "The same wrong outputs in {questions}.",
     Kind.MISTAKE: "The same known mistake in {questions}.",
     Kind.VARIANT: "In {questions}, {borrower} gave the answer that fits the other's numbers.",
+    Kind.ID: "The same student id is typed in both notebooks.",
 }
 
 
@@ -22,7 +23,9 @@ def in_words(reasons: Sequence[Reason], ids: Mapping[int, str]) -> list[str]:
     """Like reasons share a sentence. `ids` are the two students', by position."""
     groups = defaultdict(list)
     for reason in reasons:
-        groups[reason.topic.kind, _degree(reason), reason.borrower, not reason.others].append(reason)
+        groups[reason.topic.kind, _degree(reason), reason.borrower, not reason.others].append(
+            reason
+        )
     lines = []
     for (kind, degree, borrower, _), group in groups.items():
         *first, last = (reason.topic.question for reason in group)
