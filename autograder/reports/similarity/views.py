@@ -99,7 +99,8 @@ def _profiles(authors: Mapping[str, Student], profiler: Profiler, path: Path) ->
 def _listed(authors: list[Student], profiles: list[Profile], profiler: Profiler) -> list[Listed]:
     if len(profiles) < 2:
         return []
-    ranking, listed = Ranking(profiles, profiler.topics), []
+    ranking = Ranking(profiles, profiler.topics)
+    listed: list[Listed] = []
     for place, pair in enumerate(ranking.pairs()):
         if place >= FEWEST_LISTED and pair.strength is Strength.WEAK and not pair.is_direct:
             continue
