@@ -15,13 +15,14 @@ def {NAME}(X, y, w, b):
     for k in range(len(X)):
         margs.append(y[k] * np.dot(X[k], w) + b)
     return np.array(margs)"""
-ESSAY = "When you dubble w the line stays were it was, <img src=x onerror=alert(1)> but all grow."
+ESSAY = "When you dubble w the line stays were it was, <svg onload=alert(1)> but all grow."
 OWN = ["Both grow alike.", "The plane does not move.", "Scaling changes only the scores."]
 
 
 @pytest.fixture
 def download(term):
     files = {f"{id_}.ipynb": term.notebook(RIGHT, why) for id_, why in zip("abc", OWN, strict=True)}
+    files |= {f"{id_}.ipynb": term.notebook(RIGHT, f"![]({id_}.png)") for id_ in "de"}
     files["x.ipynb"] = term.notebook(BUGGY, ESSAY)
     files["y.ipynb"] = term.notebook(BUGGY.replace("X[k]", "X[k ]"), ESSAY)
     return put(term.folder / "class", files | {"z.pdf": b"%PDF"})
@@ -35,14 +36,15 @@ def test_a_copy_is_shown_to_the_ta_alone(term, download):
     term.grade(download)
     assert term.text("similar.csv").startswith("student,other,")
     assert pairs(term)[0] == ("x", "y", "moderate")
-    assert {evidence for _, _, evidence in pairs(term)[1:]} <= {"weak"}
+    for row in term.rows("similar.csv")[1:]:
+        assert row["evidence"] == "weak" and "wording" not in row["reasons"]
     reasons = term.rows("similar.csv")[0]["reasons"]
     assert f"The same code in {NAME}" in reasons and f"The same wording in {WHY}" in reasons
 
     page = BeautifulSoup(term.text("similar.html"), "html.parser")
-    assert not page.select("script, img")
+    assert not page.select("script, svg")
     for side in page.select_one(".pair").select("pre"):
-        assert "dubble" in side.select_one(".rare").text and "<img src=x" in side.text
+        assert "dubble" in side.select_one(".rare").text and "<svg onload" in side.text
     assert 'similar.html">Similar submissions</a>: 1 pair is' in term.text("report.html")
     for theirs in ("feedback/x.html", "results/x.json"):
         assert "similar" not in term.text(theirs).lower()

@@ -30,6 +30,8 @@ TOKEN = re.compile(r"\.?[^\W\d]\w*|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\*\*|[-+
 PARAMETER = re.compile(r"[(,]\s*(\w+)")
 NAME = re.compile(r"(?<![.\w])[^\W\d]\w{2,}")
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")  # Chinese and Japanese have no spaces
+# What stands for a picture in a written answer, whether or not it was handed in.
+OURS = re.compile(rf"{PICTURE.pattern}|\*\[A picture [^`\n]{{,40}}`[^`\n]{{,200}}`\]\*")
 SYMBOL = re.compile(r"\w+|[^\s'\"]")
 
 
@@ -98,7 +100,7 @@ def in_detail(passage: Passage, source: str) -> Iterator[Passage]:
         for name in NAME.finditer(LITERAL.sub(_blank, source)):
             yield Passage(kind, *name.span(), [trait(name[0])])
     elif kind in (Kind.COMMENT, Kind.TEXT):
-        words = list(WORD.finditer(PICTURE.sub(_blank, source[start:end])))
+        words = list(WORD.finditer(OURS.sub(_blank, source[start:end])))
         lasts = words[min(WORDS_IN_A_RUN, len(words)) - 1 :]
         for first, last, run in zip(words, lasts, traits, strict=False):
             yield Passage(kind, start + first.start(), start + last.end(), [run])
@@ -146,7 +148,7 @@ def _role(token: str) -> int | None:
 
 @lru_cache(256)  # a stub's docstring is in nearly every answer
 def _word_runs(text: str) -> list[int]:
-    words = map(str.casefold, WORD.findall(PICTURE.sub(_blank, text)))
+    words = map(str.casefold, WORD.findall(OURS.sub(_blank, text)))
     return _runs(list(map(trait, words)), WORDS_IN_A_RUN)
 
 
