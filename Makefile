@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SAMPLE := margins
+SAMPLE := core
 
 .PHONY: demo test lint bench assignments
 
@@ -23,7 +23,7 @@ bench: .venv/installed
 # The sample student edition, at the published seed.
 assignments: .venv/installed
 	out=$$(mktemp -d) && $(BIN)/svmlab release $(SAMPLE) --out $$out --seed 0 && \
-	rm -rf assignments/$(SAMPLE) && mv $$out/student assignments/$(SAMPLE) && rm -r $$out
+	rm -rf assignments && mkdir assignments && mv $$out/student assignments/$(SAMPLE) && rm -r $$out
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

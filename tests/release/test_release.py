@@ -52,7 +52,7 @@ def errors_of(lab):
 
 
 def test_the_committed_edition_is_fresh(released):
-    name = "margins"
+    name = "core"
 
     def files(folder):
         paths = (p for p in folder.rglob("*") if p.is_file() and "__pycache__" not in p.parts)
