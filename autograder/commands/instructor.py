@@ -9,6 +9,7 @@ import click
 
 from ..errors import UserError
 from ..formats.releases import open_release
+from ..model.release import Release
 from ..release.folder import holds_release, require_room, write_release
 from ..release.handout import handouts_in
 from ..release.homework import RECIPE, Homework, load_source
@@ -49,6 +50,8 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
         f"Audit passed: every right answer gets full marks, and all {mistakes} known mistakes "
         "lose some. No leaks found.\nBoth notebooks run, and the zip grades the model solution."
     )
+    if made.release.settings.variants > 1:
+        click.echo(_what_varies(made.release))
     if warnings:
         click.echo(f"The audit has {warnings} warning(s): see `svmlab audit` with this seed.")
     for warning in made.assignment.warnings:
@@ -59,6 +62,14 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
         f"\nHand out:     {out / f'{source.name}-student.zip'}  (unzipped in {out / 'student'})"
     )
     click.echo(f"Keep private: {out / 'autograder.zip'} and {out / 'private'}")
+
+
+def _what_varies(release: Release) -> str:
+    varying = {exercise.name for variant in release.variants.values() for exercise in variant}
+    if not varying:
+        return "No question varies, since none is worked by hand or multiple choice."
+    names = ", ".join(name for name in release.points if name in varying)
+    return f"{len(release.variants)} variants, which differ in {names}."
 
 
 def new(folder: Path, sources: Sequence[str]) -> None:

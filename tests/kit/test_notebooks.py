@@ -103,5 +103,6 @@ def test_a_tailored_lab_still_runs(tmp_path):
     assert source.startswith("# Homework 2")
     assert "due **2027-03-05 17:00 UTC**" in source
     assert not [cell for cell in made.release.cells if "solve_dual" in cell]
-    text, _ = executed(made.notebooks.solutions, put(tmp_path, student_files(made)))
+    files = student_files(made) | {"duality.ipynb": made.notebooks.solutions}  # export reads it
+    text, _ = executed(made.notebooks.solutions, put(tmp_path, files))
     assert "2 of 2 exercises pass" in text

@@ -20,7 +20,7 @@ from unittest.mock import patch
 import nbformat
 from jupyter_client.manager import start_new_kernel
 
-from autograder.kit.plots import SOLVED
+from autograder.kit.edition import SOLVED
 from autograder.release import homework, pipeline
 from autograder.release.folder import release_files
 from autograder.release.lab import built_in_labs, load_lab
