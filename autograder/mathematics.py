@@ -7,7 +7,7 @@ from math_core import LatexError, LatexToMathML
 
 MOST_LATEX = 4000  # characters in one formula
 MOST_DEFINITION = 200  # characters in one \newcommand
-MOST_MATHML = 1_000_000  # characters for all the formulas of one text
+MOST_MATHML = 250_000  # characters for one text, which a browser lays out within a second
 
 # What MathJax knows and the converter does not, in terms that it does know.
 MACROS = {

@@ -107,5 +107,5 @@ COSTLY = {
 @pytest.mark.parametrize("name", COSTLY)
 def test_a_costly_text_gives_a_small_page(name):
     html = to_html(COSTLY[name])
-    assert len(html) < 1.5 * MOST_MATHML
+    assert len(html) < 2 * MOST_MATHML
     assert html.count("<td") <= MOST_TABLE_CELLS and html.count("<div") <= 400

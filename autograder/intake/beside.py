@@ -11,7 +11,7 @@ from ..model.release import Release
 from .notebooks import Cell
 from .pictures import Album, fenced
 
-MOST_LINES = 2000  # of one cell that are compared with ours
+MOST_LINES = 300  # of one cell that are compared with ours
 LONGEST_LINE = 10_000  # characters; none of ours is longer
 ANY_MARKER = re.compile(r"Your answer to `?\w+`? (?:starts|ends) here")
 OUR_WORDS = re.compile(
@@ -30,10 +30,13 @@ class Handout:
         # A line such as `$$` or `---` is as likely the student's as ours.
         self.lines = {line for line in lines if re.search(r"\w", line)}
         self._paragraphs = tuple(line for line in self.lines if len(line) > 40)
+        self._longest = max(map(len, self.lines), default=0)
         self._pairs = {pair for line in self.lines for pair in pairwise(line.split())}
 
     def resembles(self, line: str) -> bool:
-        pairs = list(pairwise(line[:LONGEST_LINE].split()))
+        if len(line) > 2 * self._longest:
+            return False
+        pairs = list(pairwise(line.split()))
         return len(pairs) > 7 and sum(pair in self._pairs for pair in pairs) > 0.8 * len(pairs)
 
     def without_our_start(self, line: str) -> str:

@@ -4,14 +4,16 @@ import base64
 import posixpath
 import re
 from collections.abc import Mapping
+from functools import cache
 from hashlib import sha256
+from itertools import islice
 from urllib.parse import unquote, unquote_to_bytes
 
 from ..model.written import picture_reference
 from .notebooks import Cell
 
 MOST_PICTURES = 20  # in one answer
-MOST_REFERENCES = 200  # looked up in one cell
+MOST_REFERENCES = 200  # looked up in one answer
 MOST_PRINTED = 2000  # characters of one output
 SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".heic", ".tif", ".tiff")
 TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
@@ -38,12 +40,15 @@ class Album:
             name.casefold(): data for name, data in files.items() if name.lower().endswith(SUFFIXES)
         }
         self._references: dict[bytes, str] = {}
+        self._lookups_left = MOST_REFERENCES
 
     def markdown(self, source: str, attachments: object) -> str:
-        if "![" not in source and not re.search("<(?:img|IMG)", source):
+        if not self._lookups_left or not re.search(r"!\[|<img|<IMG", source):
             return source
-        targets = {found["label"]: found["target"] for found in DEFINITION.finditer(source)}
+        definitions = islice(DEFINITION.finditer(source), MOST_REFERENCES)
+        targets = {found["label"]: found["target"] for found in definitions}
         used = set()
+        resolve = cache(lambda target: self._resolve(_bare(target), attachments))
 
         def replace(found: re.Match[str]) -> str:
             if found["attributes"] is not None:
@@ -55,11 +60,14 @@ class Album:
                 target = targets.get(label, label)
             else:
                 target = found["target"]
-            return self._resolve(TITLE.sub("", target.strip()).strip("<>"), attachments)
+            return resolve(target)
 
-        source = REFERENCE.sub(replace, source, count=MOST_REFERENCES)
+        source, count = REFERENCE.subn(replace, source, count=self._lookups_left)
+        self._lookups_left -= count
         if used:
-            source = DEFINITION.sub(lambda d: "" if d["label"] in used else d[0], source)
+            source = DEFINITION.sub(
+                lambda found: "" if found["label"] in used else found[0], source, MOST_REFERENCES
+            )
         return source
 
     def outputs(self, cell: Cell) -> list[str]:
@@ -122,6 +130,10 @@ class Album:
 
 def fenced(code: str) -> str:
     return "~~~~~~\n" + code.replace("~~~~~~", "~~~ ~~~") + "\n~~~~~~"
+
+
+def _bare(target: str) -> str:
+    return TITLE.sub("", target.strip()).strip("<>")
 
 
 def _from_bundle(bundle: object) -> bytes:

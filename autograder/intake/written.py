@@ -12,7 +12,7 @@ from .pictures import Album
 
 MOST_WRITTEN = 50_000  # characters shown to the TA
 MOST_NORMALISED = 1 << 20  # characters; splitting a text into words takes many times its size
-MOST_BESIDE = 30  # cells looked at on each side of the markers
+MOST_BESIDE = 12  # cells looked at on each side of the markers
 BLANK, LOST = digest(repr("")), digest(repr(None))  # the digests of answers that have no text
 
 

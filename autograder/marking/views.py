@@ -1,6 +1,7 @@
 """Rewrite the grades, gradebook and feedback a moment after each change."""
 
 import threading
+import time
 import traceback
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from ..course.record import Record
 from ..errors import UserError
 from ..reports.folder import update
 
-PAUSE = 1.0  # seconds, in which further changes gather
+PAUSE = 1.0  # seconds at least, in which further changes gather
+REST = 3  # times as long as the last rewrite took, so that a large class leaves the page its speed
 RETRY = 5.0  # seconds, after a failure such as a spreadsheet that is open
 
 
@@ -32,13 +34,15 @@ class Views:
         self._thread.join()
 
     def _run(self) -> None:
-        is_last = False
+        is_last, rested = False, 0.0
         while not is_last:
             self._wanted.wait(RETRY if self.problem else None)
-            self._stopping.wait(PAUSE)
+            self._stopping.wait(max(PAUSE, rested - time.monotonic()))
             self._wanted.clear()
             is_last = self._stopping.is_set()
+            start = time.thread_time()
             self._rewrite()
+            rested = time.monotonic() + REST * (time.thread_time() - start)
 
     def _rewrite(self) -> None:
         try:

@@ -46,6 +46,8 @@ def measure(out):
         expect(page.locator("#heading")).to_have_text(f"Answer 1 of {CLASS_SIZE}")
         print(f"From the command to the first of {CLASS_SIZE} answers: {_since(start):.1f} s")
         page.evaluate(STOPWATCH)
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
         for number in range(1, MARKED + 1):
             time.sleep(READING)
             for key in ("1", "2", "Enter"):
@@ -56,6 +58,8 @@ def measure(out):
             f"From Enter to the next answer, over {MARKED}: median {statistics.median(waits):.0f} "
             f"ms, 95% within {waits[int(0.95 * MARKED)]:.0f} ms, slowest {waits[-1]:.0f} ms"
         )
+        used = {m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]}
+        print(f"The page's CPU for all three keys: {1000 * used['TaskDuration'] / MARKED:.0f} ms")
         start = time.perf_counter()
         expect(page.locator("#status")).to_have_text("Saved", timeout=120_000)
         print(f"From the last key until all is saved: {_since(start):.2f} s")

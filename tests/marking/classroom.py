@@ -115,6 +115,7 @@ def real_server(out):
             yield process, re.search(r"http\S+", process.stdout.readline())[0]
         finally:
             process.terminate()
+            process.communicate()
 
 
 class Marking:
