@@ -90,6 +90,8 @@ def _audit_mutants(
 
 
 def _show_mutants(name: str, mutants: Mutants) -> None:
+    if mutants.timed_out:
+        return
     click.echo(
         f"{name}: of {mutants.count} mutants, {len(mutants.missed)} wrong ones get full marks, "
         f"and only hidden cases catch {len(mutants.hidden_only)}."

@@ -25,7 +25,7 @@ from .lab import Lab, load_lab
 from .made_up import source_of
 from .models import model_sources
 
-SECONDS = 120  # for one exercise, should steps fail to bound it
+SECONDS = 300  # for one exercise, should steps fail to bound it
 MOST_STEPS = 300_000  # of an unedited answer on one case
 STEPS_IN_ALL = 2_000_000  # of one answer's mutants
 FRESH = 3  # draws of each law, for each other seed
@@ -46,9 +46,12 @@ class Mutants:
     missed: list[Mutant] = field(default_factory=list)  # wrong, yet they pass every frozen case
     hidden_only: list[Mutant] = field(default_factory=list)
     unfinished: list[str] = field(default_factory=list)  # answers whose mutants met only some cases
+    timed_out: bool = False
 
     @property
     def warnings(self) -> Iterator[str]:
+        if self.timed_out:
+            yield f"its mutants were stopped after {SECONDS} s, so nothing is known of them"
         if self.missed:
             yield f"{len(self.missed)} wrong mutant(s) get full marks"
         if self.hidden_only:
@@ -74,7 +77,7 @@ class MutantAuditor:
             return self._pool.apply_async(_afresh, (lab.folder, name, seed, draws)).get(SECONDS)
         except multiprocessing.TimeoutError:
             self.close()
-            return Mutants(unfinished=[f"any answer (stopped after {SECONDS} s)"])
+            return Mutants(timed_out=True)
 
     def close(self) -> None:
         if self._pool:
@@ -85,6 +88,7 @@ class MutantAuditor:
 def _afresh(folder: Path, name: str, seed: int, draws: int) -> Mutants:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     lab = load_lab(str(folder))
+    lab.exercises[name].mistakes.clear()  # or each seed would run them all, for nothing
     with chdir(folder):
         return audit_mutants(lab, freeze(lab, name, seed).question, seed, draws)
 
