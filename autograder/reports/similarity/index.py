@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .profiles import TRAIT_BITS, Keys, Profile
-from .traits import trait
 
 HOLDER_BITS = 19
 MOST_HOLDERS = 30  # a trait that more students have suggests no pair
@@ -22,12 +21,14 @@ class Index:
 
     def __init__(self, profiles: Sequence[Profile], topics: int) -> None:
         self.size = len(profiles)
+        self._tags = np.random.default_rng(0).integers(1 << 40, size=self.size)
         entries = np.concatenate([_entries(p, i, topics) for i, p in enumerate(profiles)])
         entries.sort()
         edges = np.searchsorted(entries, np.arange(topics + 2) << (TRAIT_BITS + HOLDER_BITS))
         keys, counts, leads = [np.array([-1])], [np.array([1])], []
         for start, end in pairwise(edges):
-            key, holder = np.divmod(entries[start:end], 1 << HOLDER_BITS)
+            part = entries[start:end]
+            key, holder = part >> HOLDER_BITS, part & ((1 << HOLDER_BITS) - 1)
             first = np.flatnonzero(np.diff(key, prepend=-1))
             count = np.diff(first, append=len(key))
             keys.append(key[first[count > 1]])
@@ -50,8 +51,7 @@ class Index:
         """A rough score for the pairs that share rare traits of one topic."""
         rare = np.flatnonzero((count > 1) & (count <= MOST_HOLDERS))
         # Many traits have the very same holders, whose pairs are then listed once.
-        tags = np.random.default_rng(0).integers(1 << 40, size=self.size)
-        circles = np.add.reduceat(tags[holder], first)[rare]
+        circles = np.add.reduceat(self._tags[holder], first)[rare]
         _, one_each, repeats = np.unique(circles, return_index=True, return_counts=True)
         first, count = first[rare[one_each]], count[rare[one_each]]
         found, room = [], MOST_HOLDERS * self.size
@@ -71,8 +71,8 @@ def _entries(profile: Profile, holder: int, topics: int) -> Numbers:
     """Answers that are each common can be rare together, so runs of them are one more topic."""
     answers = profile.answers
     rows = [answers[i : i + n] for n in ANSWERS_IN_A_ROW for i in range(len(answers) - n + 1)]
-    together = {(topics << TRAIT_BITS) + trait(str(row)) for row in [*rows, answers] if row}
-    keys = np.append(profile.keys, np.array(list(together), np.int64))
+    hashes = {hash(row) % (1 << TRAIT_BITS) for row in [*rows, answers] if row}
+    keys = np.concatenate([profile.keys, np.fromiter(hashes, np.int64) + (topics << TRAIT_BITS)])
     return (keys << HOLDER_BITS) + holder
 
 
