@@ -106,6 +106,6 @@ if __name__ == "__main__":
     section, *numbers = sys.argv[1:]
     with tempfile.TemporaryDirectory() as temporary:
         release = Path(temporary, "duality")
-        svmlab("release", "duality", "--out", release, "--seed", 1)
+        svmlab("release", "duality", "--out", release, "--seed", 0)
         measure = {"copies": copies, "scale": scale}[section]
         measure(Released(release), Path(temporary), *map(int, numbers))
