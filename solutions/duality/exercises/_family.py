@@ -4,7 +4,6 @@ No threshold does on arbitrary problems: honest solvers stall on tiny or degener
 wrong ones land near the optimum when few constraints bind or b is near 0.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,23 +11,29 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Rng, optimum_facts
 
+from ._solvers import by_violating_pairs
+
 DIMENSIONS = {"linear": (10, 20), "quadratic": (3, 5, 10), "RBF": (3, 5, 10)}
 PENALTIES = (0.5, 1, 2, 5)
 SHAPES = ("separable", "overlapping", "unbalanced", "duplicated")
 
 
-def draw(
-    rng: Rng, kernel: str, shape: str, penalties: Sequence[float] = PENALTIES
-) -> tuple[Array, Array, float, Array]:
+def draw(rng: Rng, kernel: str, shape: str) -> tuple[Array, Array, float, Array]:
     """K, y, C and an optimal alpha."""
     while True:
         X, y = _points(rng, int(rng.integers(20, 41)), rng.choice(DIMENSIONS[kernel]), shape)
         K = _gram(rng, X, kernel)
-        K, C = K / np.diag(K).mean(), float(rng.choice(penalties))
+        K, C = K / np.diag(K).mean(), float(rng.choice(PENALTIES))
         if C * np.linalg.eigvalsh(K)[-1] <= 100:
             alpha = reference.solve_dual(K, y, C)
             if _tells_solvers_apart(alpha, K, y, C):
                 return K, y, C, alpha
+
+
+def progress(K: Array, y: Array, C: float, alpha: Array) -> float:
+    """The share of the optimal value that 40 steps of SMO reach."""
+    early = by_violating_pairs(K, y, C, steps=40)
+    return reference.dual_objective(early, K, y) / reference.dual_objective(alpha, K, y)
 
 
 def facts_of(alpha: Array, K: Array, y: Array, C: float) -> dict[str, Any]:

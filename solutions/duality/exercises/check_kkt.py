@@ -48,13 +48,13 @@ def cases(rng: Rng) -> Iterator[Case]:
     for pair in (CLAUSES[key][:2], CLAUSES[key][2:]):
         opposite = candidate(rng, dict.fromkeys(pair, 0.03))
         yield Case(*opposite, part=key, public=True, note=" at some points, ".join(pair))
-    # A lone fault at either end, for loops that are one point short.
-    for key, name, change in (
-        ("primal_feasibility", "xi", -0.5),
-        ("dual_feasibility", "alpha", 1),
-        ("complementary_slackness", "xi", 1),
+    # A lone fault at either end, for loops that are one point short, and at a capped point.
+    for key, name, change, points in (
+        ("primal_feasibility", "xi", -0.5, (0, 4)),
+        ("dual_feasibility", "alpha", 1, (0, 4)),
+        ("complementary_slackness", "xi", 1, (0, 1, 4)),
     ):
-        for i in (0, 4):
+        for i in points:
             given = {"xi": LINE[5].copy(), "alpha": LINE[6].copy()}
             given[name][i] += change
             note = f"{BY_HAND}, with {change:g} added to {name}[{i}]"

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.solve_dual import optimal
-from ._family import DIMENSIONS, PENALTIES, SHAPES, draw, facts_of
+from ._family import DIMENSIONS, SHAPES, draw, facts_of, progress
 from ._problems import READY_MADE
 from ._solve_dual_mistakes import known
 from ._solvers import (
@@ -26,14 +27,19 @@ exercise.include(known)
 
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
-    for i, kernel in enumerate(DIMENSIONS):
-        for j, shape in enumerate(SHAPES):
-            # The public cases have the least C, where the tolerances are tightest, and b of both
-            # signs, since an inequality in place of y·alpha = 0 binds for one sign only.
-            K, y, C, alpha = draw(rng, kernel, shape, [0.5] if (i, j) == (2, 1) else PENALTIES)
-            y = y * np.sign(reference.recover_bias(alpha, K, y, C)) * (-1) ** (j // 2)
-            note = f"{len(y)} {shape} points, {kernel} kernel"
-            yield Case(K, y, C, public=(i + j) % 2 == 1, facts=facts_of(alpha, K, y, C), note=note)
+    """What passes the public half should pass the rest.
+
+    So that half has the least C, where the tolerances are tightest, and the hardest problems.
+    It has b of both signs too: an inequality in place of y·alpha = 0 binds for one sign only.
+    """
+    problems = {kind: draw(rng, *kind) for kind in product(DIMENSIONS, SHAPES)}
+    tightest = min(problems, key=lambda kind: problems[kind][2])
+    kinds = sorted(problems, key=lambda kind: (kind != tightest, progress(*problems[kind])))
+    for rank, (kernel, shape) in enumerate(kinds):
+        K, y, C, alpha = problems[kernel, shape]
+        y = y * np.sign(reference.recover_bias(alpha, K, y, C)) * (-1) ** rank
+        note = f"{len(y)} {shape} points, {kernel} kernel"
+        yield Case(K, y, C, public=rank < 6, facts=facts_of(alpha, K, y, C), note=note)
 
 
 @exercise.right

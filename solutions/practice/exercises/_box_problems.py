@@ -33,6 +33,12 @@ def well_conditioned(rng: Rng, kernel: str, n: int) -> tuple[Array, Array, float
             return K, y, C
 
 
+def progress(K: Array, y: Array, C: float) -> float:
+    """The share of the optimal value that eight sweeps reach."""
+    early, best = swept(K * np.outer(y, y), 0, C, sweeps=8), reference.coordinate_ascent(K, y, C)
+    return reference.dual_objective(early, K, y) / reference.dual_objective(best, K, y)
+
+
 def swept(Q: Array, low: float, high: float, sweeps: int = 60) -> Array:
     a = np.zeros(len(Q))
     for i in list(range(len(Q))) * sweeps:

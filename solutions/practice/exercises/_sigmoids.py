@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import Array
+from autograder.authoring import Array, Rng
+
+from ._drawing import labels
 
 
 def smoothed(y: Array) -> Array:
@@ -23,8 +25,19 @@ def fitted(columns: list[Array], targets: Array, penalty: float = 0) -> Any:
     return theta
 
 
-def well_posed(scores: Array, y: Array) -> bool:
+def drawn(rng: Rng, n: int) -> tuple[Array, Array]:
     """A clear slope, and no flat valley along which honest gradient descent would crawl."""
+    while True:
+        y = labels(rng, n)
+        scores = (y + rng.normal(rng.choice([-0.7, 0.7]), 1, n)).round(2)
+        if abs(scores).max() > 4 or not -2 < reference.platt_scaling(scores, y)[0] < -0.4:
+            continue
+        if least_curvature(scores, y) > 0.04:
+            return scores, y
+
+
+def least_curvature(scores: Array, y: Array) -> float:
+    """Of the mean log-loss, at its optimum."""
     A, B = reference.platt_scaling(scores, y)
     F, p = np.array([scores, y * y]), 1 / (1 + np.exp(A * scores + B))
-    return bool(-2 < A < -0.4 and np.linalg.eigvalsh(F * (p - p * p) @ F.T / len(y))[0] > 0.04)
+    return float(np.linalg.eigvalsh(F * (p - p * p) @ F.T / len(y))[0])

@@ -14,7 +14,7 @@ from autograder.authoring import (
 )
 
 from ..judges.coordinate_ascent import optimal
-from ._box_problems import gradient_ascent, swept, well_conditioned
+from ._box_problems import gradient_ascent, progress, swept, well_conditioned
 
 exercise = Exercise(
     reference.coordinate_ascent,
@@ -30,8 +30,12 @@ exercise.judge(optimal)
 def cases(rng: Rng) -> Iterator[Case]:
     K, y = np.array([[2.0, -1], [-1, 5]]), np.array([1.0, -1])
     yield posed(K, y, 2.0, public=True)
-    for i, kernel in enumerate(["rbf", "linear", "quadratic"] * 3):
-        yield posed(*well_conditioned(rng, kernel, n=20 + i), public=i < 3)
+    for i, kernel in enumerate(["rbf", "linear", "quadratic"]):
+        # The hardest is public, so that a loop which stops too soon fails the student's check too.
+        problems = [well_conditioned(rng, kernel, n) for n in range(20 + i, 29, 3)]
+        problems.sort(key=lambda problem: progress(*problem))
+        for rank, problem in enumerate(problems):
+            yield posed(*problem, public=rank == 0)
 
 
 def posed(K: Array, y: Array, C: float, public: bool) -> Case:

@@ -7,8 +7,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.platt_scaling import least_log_loss
-from ._drawing import labels
-from ._sigmoids import fitted, smoothed, well_posed
+from ._sigmoids import drawn, fitted, least_curvature, smoothed
 
 exercise = Exercise(reference.platt_scaling, points=3, seconds=10)
 exercise.judge(least_log_loss)
@@ -19,13 +18,11 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield posed(np.array([1.0, 1, 1, -1]), np.array([1.0, 1, 1, -1]), public=True)
     scores, y = np.array([-2.0, -1, -1, 0.5, 1, 2, 4]), np.array([-1.0, -1, -1, 1, 1, 1, -1])
     yield posed(scores, y, public=True)  # one confident error, which other losses weigh otherwise
-    for n in (7, 8, 10, 12, 16, 24, 40):
-        while True:
-            y = labels(rng, n)
-            scores = (y + rng.normal(rng.choice([-0.7, 0.7]), 1, n)).round(2)
-            if abs(scores).max() <= 4 and well_posed(scores, y):
-                break
-        yield posed(scores, y, public=n in (7, 16))
+    # The check must hold the problems on which a descent is slowest, and the largest.
+    problems = [drawn(rng, n) for n in (7, 8, 10, 12, 16, 24)]
+    problems.sort(key=lambda problem: least_curvature(*problem))
+    for rank, problem in enumerate([drawn(rng, 40), *problems]):
+        yield posed(*problem, public=rank < 4)
 
 
 def posed(scores: Array, y: Array, public: bool) -> Case:
