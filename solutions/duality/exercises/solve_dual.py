@@ -29,11 +29,13 @@ exercise.include(known)
 def cases(rng: Rng) -> Iterator[Case]:
     """What passes the public half should pass the rest.
 
-    So that half has the least C, where the tolerances are tightest, and the hardest problems.
-    It has b of both signs too: an inequality in place of y·alpha = 0 binds for one sign only.
+    So that half has the hardest problems, and the one that tests the box most tightly: with the
+    least C and the most alphas at 0. It has b of both signs too, since an inequality in place of
+    y·alpha = 0 binds for one sign only.
     """
     problems = {kind: draw(rng, *kind) for kind in product(DIMENSIONS, SHAPES)}
-    tightest = min(problems, key=lambda kind: problems[kind][2])
+    room = {kind: (C, -np.sum(alpha == 0)) for kind, (_, _, C, alpha) in problems.items()}
+    tightest = min(room, key=room.__getitem__)
     kinds = sorted(problems, key=lambda kind: (kind != tightest, progress(*problems[kind])))
     for rank, (kernel, shape) in enumerate(kinds):
         K, y, C, alpha = problems[kernel, shape]
