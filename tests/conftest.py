@@ -1,5 +1,6 @@
 import fcntl
 import os
+import signal
 from functools import cache
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -8,6 +9,9 @@ import pytest
 from hypothesis import settings
 
 from tests.support import Released, svmlab
+
+# A shell's background job ignores Ctrl-C, which several tests press.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

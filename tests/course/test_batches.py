@@ -33,6 +33,11 @@ def lucky_class(lab, folder, count):
     return put(folder, {f"s{i}.ipynb": lab.notebook(**{NAME: s}) for i, s in enumerate(sources)})
 
 
+def without_pointing(folder):
+    """For a large class: the search for a line takes far longer than the marking."""
+    return "--config", put(folder, {"quick.toml": "point_at_lines = false"}) / "quick.toml"
+
+
 def outputs(out):
     files = [out / "grades.csv", out / "marks.csv", *out.glob("results/*"), *out.glob("feedback/*")]
     return {path.relative_to(out): path.read_bytes() for path in files}
@@ -70,12 +75,13 @@ def test_a_batch_killed_twenty_times_ends_as_an_undisturbed_one(starter, tmp_pat
         tmp_path / "out",
         random.Random(0),
     )
-    starter.grade(folder, tmp_path / "calm")
+    quick = without_pointing(tmp_path)
+    starter.grade(folder, tmp_path / "calm", *quick)
     env = os.environ | {"TMPDIR": str(put(tmp_path / "tmp", {".keep": ""}))}
     for attempt in range(20):
         with ExitStack() as stack:
             done = len(list(out.glob(".svmlab/cache/*/*.json")))
-            command = SVMLAB, "grade", starter.folder, folder, "--out", out
+            command = SVMLAB, "grade", starter.folder, folder, "--out", out, *quick
             process = started(
                 stack, *command, env=env, stdout=subprocess.PIPE, start_new_session=True
             )
@@ -92,7 +98,7 @@ def test_a_batch_killed_twenty_times_ends_as_an_undisturbed_one(starter, tmp_pat
             process.wait(30)
         assert all(json.loads(path.read_bytes()) for path in out.glob("results/*.json"))
     assert not leftovers(tmp_path)
-    starter.grade(folder, out)
+    starter.grade(folder, out, *quick)
     assert outputs(out) == outputs(tmp_path / "calm")
 
 
@@ -173,7 +179,8 @@ def test_a_dask_cluster_gives_the_same_marks_even_if_a_worker_is_killed(starter,
     from distributed import Client, LocalCluster
 
     folder, out = lucky_class(starter, tmp_path / "class", 80), tmp_path / "cluster"
-    starter.grade(folder, tmp_path / "local")
+    quick = without_pointing(tmp_path)
+    starter.grade(folder, tmp_path / "local", *quick)
     settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with (
         LocalCluster(n_workers=2, **settings) as cluster,
@@ -181,7 +188,7 @@ def test_a_dask_cluster_gives_the_same_marks_even_if_a_worker_is_killed(starter,
         ExitStack() as stack,
     ):
         pids = list(client.run(os.getpid).values())
-        command = SVMLAB, "grade", starter.folder, folder, "--out", out
+        command = SVMLAB, "grade", starter.folder, folder, "--out", out, *quick
         process = started(stack, *command, "--scheduler", cluster.scheduler_address)
         while len(list(out.glob(".svmlab/cache/*/*.json"))) < 10:
             assert process.poll() is None

@@ -128,7 +128,7 @@ def test_doctor_and_explain(starter, tmp_path):
     for words in (
         "0 of 2",
         "return X @ w + b",
-        "Case 5 (hidden",
+        f"Case {len(starter.release.exercises[0].cases)} (hidden",
         "returned = array([ 6., -1.,  4.])",
         "Hint:",
     ):

@@ -239,8 +239,10 @@ def test_a_mistake_is_corrected_after_the_deadline(lab, tmp_path):
         Released(release).release.exercises[0].cases[-1].b == first.release.exercises[0].cases[-1].b
     )
     assert first.grade(folder, out).rows["al"]["total"] == "3.5"
-    moved = [list(row.values()) for row in rows_of(out / "changes.csv")]
-    assert moved == [["al", "", "negative_margin", "0", "1", "the exercise was corrected"]]
+    ((*moved, _when),) = (row.values() for row in rows_of(out / "changes.csv"))
+    assert moved == [
+        "al", "", "negative_margin", "0", "1", "the exercise was corrected", "2.5", "3.5"
+    ]  # fmt: skip
 
     put(tmp_path, {"c.toml": f'drop = ["{NAME}"]'})
     svmlab("release", lab, "--out", release, "--revise", "--config", tmp_path / "c.toml")
