@@ -1,0 +1,1 @@
+"""`grader.export`: find and save the open notebook, zip it, and rehearse its grading."""

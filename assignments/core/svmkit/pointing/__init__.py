@@ -1,0 +1,1 @@
+"""Find where a small edit of an answer's own code would make it pass."""
