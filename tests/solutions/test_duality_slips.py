@@ -105,3 +105,16 @@ def test_built_bias_cases_are_optimal():
         alpha, K, y, C = case.calls[0]
         for b in case.facts["optimal"]:
             assert reference.duality_gap(alpha, b, K, y, C) == pytest.approx(0, abs=1e-7)
+
+
+@pytest.mark.parametrize(("threshold", "passes"), [(1e-2, False), (1e-4, True)])
+def test_a_small_alpha_still_counts(threshold, passes):
+    def weights(alpha, X, y):
+        return (alpha * y * (alpha > threshold)) @ X
+
+    def scores(K_new, alpha, y, b):
+        return K_new @ (alpha * y * (alpha > threshold)) + b
+
+    marks = public_marks("recover_weights", weights)
+    marks += [marked("kernels", "decision_function", scores, seed, hidden=False) for seed in SEEDS]
+    assert {mark.passed for mark in marks} == {passes}

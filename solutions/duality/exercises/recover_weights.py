@@ -15,9 +15,13 @@ exercise = Exercise(reference.recover_weights, points=1)
 def cases(rng: Rng) -> Iterator[Case]:
     X, y = np.array([[3.0, 1], [1, 2], [0, -1], [6, 0]]), np.array([1.0, -1, -1, 1])
     yield Case(np.array([0.75, 0.5, 0.25, 0]), X, y, public=True, note="the docstring's example")
-    for n, d in ((5, 3), (3, 6), (8, 2), (11, 4)):
+    for n, d in ((5, 3), (3, 6), (11, 4)):
         X, y = points(rng, n, d)
         yield Case(feasible(rng, y, penalty(rng)), X, y, public=n == 5)
+    X, y = points(rng, 6, 2)
+    alpha = feasible(rng, y, 1)
+    alpha *= 0.0005 / alpha.min()  # above any sensible cut-off for a solver's noise
+    yield Case(alpha, 100 * X, y, public=True, note="large points, small alphas")
 
 
 @exercise.right

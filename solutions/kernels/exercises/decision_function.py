@@ -16,7 +16,12 @@ def cases(rng: Rng) -> Iterator[Case]:
         y = rng.permutation(np.resize([1.0, -1, -1], n))
         alpha = rng.uniform(0.2, 2, n).round(2) * (np.arange(n) != 1)
         b = round(rng.choice([-1, 1]) * rng.uniform(0.3, 2), 2)
-        yield Case(rng.normal(size=(m, n)).round(2), alpha, y, b, public=i < 2)
+        K_new = rng.normal(size=(m, n)).round(2)
+        if i == 2:
+            note = "a large kernel, and small alphas"
+            yield Case(250 * K_new, alpha / 250, y, b, public=True, note=note)
+        else:
+            yield Case(K_new, alpha, y, b, public=i < 2)
 
 
 @exercise.right
