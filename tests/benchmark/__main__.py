@@ -1,4 +1,4 @@
-"""python -m tests.benchmark [rates interfaces solver scale late]. See docs/performance.md."""
+"""python -m tests.benchmark [SECTION ...]. docs/performance.md names the sections."""
 
 import os
 
@@ -183,6 +183,22 @@ def late(count=3000):
     )
 
 
+def variants():
+    config, folder = WORK / "variants.toml", WORK / "varied"
+    config.write_text("variants = 100")
+    took = seconds(svmlab, "release", "duality", "--out", folder, "--seed", 1, "--config", config)
+    print(f"release duality with 100 variants: {took:.1f} s")
+    makers = {
+        "without": (released("duality"), classes.right_class),
+        "with": (Released(folder), classes.class_with_variants),
+    }
+    for label, (lab, make) in makers.items():
+        took, out = grade(lab, make(lab, WORK / label, CLASS_SIZE))
+        points = sum(exercise.points for exercise in lab.release.exercises)
+        assert {float(row["total"]) for row in rows_of(out / "grades.csv")} == {points}
+        print(f"{label} variants: {CLASS_SIZE / took:.1f} notebooks a second")
+
+
 def marking():
     svmlab("new", WORK / "starter")
     svmlab("release", WORK / "starter", "--out", WORK / "starter-release", "--seed", 1)
@@ -191,7 +207,8 @@ def marking():
 
 
 SECTIONS = {
-    section.__name__: section for section in (rates, interfaces, solver, scale, late, marking)
+    section.__name__: section
+    for section in (rates, interfaces, solver, scale, late, variants, marking)
 }
 with tempfile.TemporaryDirectory() as temporary:
     WORK = Path(temporary)

@@ -7,8 +7,9 @@ import random
 from nbformat.v4 import new_code_cell, new_output
 
 from autograder.kit.questions import FunctionQuestion
+from autograder.kit.variants import variant_of
 from autograder.release.lab import load_lab
-from autograder.release.made_up import declared_sources
+from autograder.release.made_up import as_typed, declared_sources
 
 EXPERIMENT = """
 import matplotlib.pyplot as plt
@@ -27,6 +28,21 @@ def right_class(lab, folder, count, own_words=False):
     for number in range(count):
         for cell, model in written if own_words else ():
             cell.source = f"{model} So says student {number}."
+        _save(notebook, folder, number)
+    return folder
+
+
+def class_with_variants(lab, folder, count):
+    """Each student gives their own id, and is right for its variant."""
+    release = lab.release
+    for number in range(count):
+        student = f"student-{number:05}"
+        own = release.variants[str(variant_of(student, release.id, len(release.variants)))]
+        notebook = lab.notebook(
+            **{q.name: f"{q.name} = {as_typed(q.cases[-1].want)!r}" for q in own}
+        )
+        first = next(cell for cell in notebook.cells if cell.cell_type == "code")
+        first.source = first.source.replace('"solutions"', repr(student))
         _save(notebook, folder, number)
     return folder
 
