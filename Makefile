@@ -7,8 +7,9 @@ SAMPLE := core
 demo: .venv/installed
 	$(BIN)/svmlab demo
 
+# Many tests wait on a process, so there is one worker more than cores.
 test: .venv/installed
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n $$(($$(nproc) + 1)) --dist worksteal
 
 lint: .venv/installed node_modules/.bin/biome
 	$(BIN)/ruff check .

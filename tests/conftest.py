@@ -8,7 +8,10 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 
-from tests.support import Released, svmlab
+from autograder.release.folder import release_files
+from autograder.release.lab import built_in_labs, load_lab
+from autograder.release.pipeline import draft
+from tests.support import Released, put, svmlab
 
 # A shell's background job ignores Ctrl-C, which several tests press.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -24,9 +27,22 @@ def shared(tmp_path_factory):
     return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
 
+def make_release(lab, out):
+    if lab in built_in_labs():
+        # The command would also run both notebooks and grade one, as their own tests do.
+        made = draft(load_lab(lab), 0)
+        assert not made.errors
+        put(out, release_files(made))
+    elif lab == "starter":
+        svmlab("new", out.with_name(lab))
+        svmlab("release", out.with_name(lab), "--out", out, "--seed", 0)
+    else:
+        svmlab("release", lab, "--out", out, "--seed", 0)
+
+
 @pytest.fixture(scope="session")
 def released(shared):
-    """A lab's release at the published sample seed, made once by the real command."""
+    """A lab's release at the published sample seed, made once."""
 
     @cache
     def release(lab):
@@ -34,10 +50,7 @@ def released(shared):
             fcntl.flock(lock, fcntl.LOCK_EX)
             out = shared / f"{lab}-release"
             if not out.exists():
-                source = shared / lab if lab == "starter" else lab
-                if lab == "starter":
-                    svmlab("new", source)
-                svmlab("release", source, "--out", out, "--seed", 0)
+                make_release(lab, out)
         return Released(out)
 
     return release

@@ -48,7 +48,9 @@ def test_a_mixed_class_gets_the_same_marks_everywhere(margins, tmp_path):
     folder, bundle = put(tmp_path / "class", files), margins.folder / "autograder.zip"
     graded = margins.grade(folder, tmp_path / "out")
     names = [exercise.name for exercise in margins.release.exercises]
-    for file in files:
+    paths = [folder / file for file in files]
+    by_otter = run(sys.executable, "-c", API, bundle, *paths, cwd=tmp_path).splitlines()[-1]
+    for file, from_otter in zip(files, json.loads(by_otter), strict=True):
         student = Path(file).stem
         marks = {name: float(graded.rows[student][name]) for name in names}
         assert graded.lost(student) == (set() if student == "right" else {NAME})
@@ -63,13 +65,12 @@ def test_a_mixed_class_gets_the_same_marks_everywhere(margins, tmp_path):
             )
         assert dict(earned) == marks
 
-        run(OTTER, "run", "-a", bundle, folder / file, cwd=tmp_path)
-        assert scores(json.loads((tmp_path / "results.json").read_bytes())) == marks
+        assert from_otter == marks
 
         root = margins.as_on_gradescope(tmp_path / student, {file: files[file]})
         assert scores(margins.run_autograder(root)) == marks
-    output = run(sys.executable, "-c", API, bundle, folder / "tampering.zip", cwd=tmp_path)
-    assert json.loads(output.splitlines()[-1]) == [marks]
+    run(OTTER, "run", "-a", bundle, folder / "tampering.zip", cwd=tmp_path)
+    assert scores(json.loads((tmp_path / "results.json").read_bytes())) == marks
     assert not witness.exists()
 
 
