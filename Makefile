@@ -2,14 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 SAMPLE := core
 
-.PHONY: demo test lint bench assignments
+.PHONY: demo test test-all lint bench assignments
 
 demo: .venv/installed
 	$(BIN)/svmlab demo
 
-# Many tests wait on a process, so there is one worker more than cores.
 test: .venv/installed
-	$(BIN)/pytest -n $$(($$(nproc) + 1)) --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+
+test-all: .venv/installed
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed node_modules/.bin/biome
 	$(BIN)/ruff check .

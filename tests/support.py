@@ -13,14 +13,20 @@ from textwrap import dedent
 
 import nbformat
 import psutil
+import pytest
 from nbformat.v4 import new_code_cell
 
 from autograder.files import zipped
 from autograder.formats.releases import open_release
+from autograder.release.lab import built_in_labs
 from autograder.release.made_up import answered
 
 ROOT = Path(__file__).parents[1]
 SVMLAB = str(Path(sys.executable).with_name("svmlab"))
+EACH_LAB = [
+    pytest.param(name, marks=[pytest.mark.slow] if name in ("kernels", "practice") else [])
+    for name in built_in_labs()
+]
 
 
 def run(*command, code=0, **options):

@@ -41,6 +41,7 @@ def ordinary_user():
     pytest.skip("there is no Python 3.11 that an ordinary user can run")
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_the_demo_as_an_ordinary_user_and_hides_its_solutions(margins):
     user, python = ordinary_user()
     with tempfile.TemporaryDirectory() as temporary:

@@ -11,6 +11,8 @@ import time
 from contextlib import ExitStack
 from dataclasses import replace
 
+import pytest
+
 from autograder.formats.releases import to_files
 from tests.support import SVMLAB, Released, leftovers, put, svmlab, zip_of
 
@@ -49,6 +51,7 @@ def started(stack, *command, **options):
     return process
 
 
+@pytest.mark.slow
 def test_marks_are_the_same_with_one_job_eight_jobs_and_a_busy_machine(starter, tmp_path):
     slow = f"import time\n{DEF}    t = time.process_time()\n"
     slow += (
@@ -69,6 +72,7 @@ def test_marks_are_the_same_with_one_job_eight_jobs_and_a_busy_machine(starter, 
     assert not one.lost("slow")
 
 
+@pytest.mark.slow
 def test_a_batch_killed_twenty_times_ends_as_an_undisturbed_one(starter, tmp_path):
     folder, out, rng = (
         lucky_class(starter, tmp_path / "class", 120),
@@ -175,6 +179,7 @@ def test_nobody_overwrites_anybody(starter, tmp_path):
     assert starter.grade(tmp_path / "class", graded.out).rows == graded.rows
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_marks_even_if_a_worker_is_killed(starter, tmp_path):
     from distributed import Client, LocalCluster
 

@@ -7,6 +7,8 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.grading.accidents import LOOP, NAME, WRONG, inside
 from tests.grading.guards import Toucher
 from tests.support import put, run, svmlab, zip_of
@@ -29,6 +31,7 @@ def scores(results):
     return {t["name"]: t["score"] for t in results["tests"] if t.get("max_score")}
 
 
+@pytest.mark.slow
 def test_a_mixed_class_gets_the_same_marks_everywhere(margins, tmp_path):
     witness = tmp_path / "witness"
     touch = f"open({str(witness)!r}, 'w')"

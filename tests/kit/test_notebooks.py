@@ -10,10 +10,10 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 from autograder.release.folder import student_files
-from autograder.release.lab import built_in_labs, load_lab
+from autograder.release.lab import load_lab
 from autograder.release.pipeline import draft
 from autograder.settings import Settings
-from tests.support import put, run
+from tests.support import EACH_LAB, put, run
 
 WITHOUT_SVMLAB = "import sys; sys.modules.update(autograder=None, svm_reference=None, otter=None)"
 
@@ -30,7 +30,7 @@ def executed(notebook, folder, first=""):
     return "\n".join(texts), sum("image/png" in output.get("data", {}) for output in outputs)
 
 
-@pytest.mark.parametrize("name", built_in_labs())
+@pytest.mark.parametrize("name", EACH_LAB)
 def test_untouched_and_solved(released, name, tmp_path):
     lab = released(name)
     folder = shutil.copytree(lab.folder / "student", tmp_path / "lab")

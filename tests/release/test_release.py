@@ -12,13 +12,13 @@ from autograder.errors import UserError
 from autograder.kit.plain import decode, encode
 from autograder.model.release import Release
 from autograder.release.folder import write_release
-from autograder.release.lab import built_in_labs, load_lab
+from autograder.release.lab import load_lab
 from autograder.release.made_up import declared_sources
 from autograder.release.pipeline import audit_exercise, draft
 from autograder.release.revise import revise, same
 from autograder.settings import Settings, changed
 from autograder.templating import TEMPLATES
-from tests.support import ROOT, Released, put, rows_of, svmlab
+from tests.support import EACH_LAB, ROOT, Released, put, rows_of, svmlab
 
 NAME = "functional_margins"
 EXERCISE = f"exercises/{NAME}.py"
@@ -69,7 +69,7 @@ def test_the_committed_edition_is_fresh(released):
     assert same(fresh[1], committed[1], 1e-6), "run `make assignments`"
 
 
-@pytest.mark.parametrize("name", built_in_labs())
+@pytest.mark.parametrize("name", EACH_LAB)
 def test_the_sandbox_marks_every_declared_answer_as_the_audit_does(released, name, tmp_path):
     lab = released(name)
     rights, mistakes = declared_sources(load_lab(name), lab.release)
