@@ -77,7 +77,7 @@ def migrate(record: Record, rules: Rules, ledger: results1.Ledger) -> None:
     write(record.folder / "format-1" / LEDGER, (record.folder / LEDGER).read_bytes())
     with record.transaction():
         files = {id_: old.file for id_, old in ledger.students.items()}
-        record.db.executemany("REPLACE INTO students VALUES (?, ?)", files.items())
+        record.save_files(files.items())
         room = Classroom(record, rules, _attempts(record, rules, ledger, shown))
         arrivals = Arrivals(room.attempts, record.storage, rules.release.settings.limits)
         arrivals.date_by_worksheet(list(room.members.values()))

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from hashlib import sha256
 from pathlib import Path
 
 from ..errors import UserError
 from ..files import write
+from ..model.result import checksum
 from .record import Record
 
 FOLDERS = ("results", "feedback")  # of a file for each student
@@ -90,7 +90,3 @@ class OwnFiles:
 
 def pages_of(file: str) -> tuple[str, str]:
     return f"results/{file}.json", f"feedback/{file}.html"
-
-
-def checksum(data: bytes) -> str:
-    return sha256(data).hexdigest()[:16]

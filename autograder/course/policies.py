@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from ..lms.moodle import Moodle
 from ..lms.system import Person
@@ -23,7 +22,7 @@ class Policies:
     has_times: bool  # whether the downloads tell who was late, so that silence is a doubt
 
     def policy(self, member: Member, attempt: Attempt | None) -> Policy:
-        points, late = self._points, self.deadlines.policy
+        points, late = self.release.points, self.deadlines.policy
         if attempt is None:
             return Policy(points=points, late=late)
         days = self._days_late(member.id, attempt)
@@ -39,10 +38,6 @@ class Policies:
             days_late=days,
             holds=tuple(filter(None, holds)),
         )
-
-    @cached_property
-    def _points(self) -> dict[str, float]:
-        return self.release.points
 
     def _days_late(self, student: str, attempt: Attempt) -> int | None:
         if attempt.given_days is not None:

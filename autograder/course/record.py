@@ -179,6 +179,17 @@ class Record:
         """The name of each student's files, by id."""
         return self.pairs("students")
 
+    def save_files(self, files: Iterable[tuple[str, str]]) -> None:
+        self.db.executemany("REPLACE INTO students VALUES (?, ?)", files)
+
+    def marking(self, key: str, kind: type[T]) -> T | None:
+        """Something that the marking page has kept."""
+        row = self.db.execute("SELECT value FROM marking WHERE key = ?", [key]).fetchone()
+        return msgspec.json.decode(row[0], type=kind) if row else None
+
+    def save_marking(self, key: str, value: Struct) -> None:
+        self.db.execute("REPLACE INTO marking VALUES (?, ?)", [key, msgspec.json.encode(value)])
+
     def marks(self, students: Sequence[str] | None = None) -> dict[str, list[ManualMark]]:
         """Every mark ever given, by student and oldest first."""
         only = "" if students is None else f"WHERE student IN ({', '.join('?' for _ in students)})"

@@ -69,7 +69,7 @@ def recover(out: Path) -> Recovery:
             for mark in _journalled(folder / JOURNAL):
                 record.put("marks", mark)
             files = file_names(record.marks(), record.files())
-            record.db.executemany("REPLACE INTO students VALUES (?, ?)", files.items())
+            record.save_files(files.items())
             pages = (path.stem for path in out.glob("results/*.json"))
             OwnFiles(record).adopt(
                 page for page in pages if (out / f"feedback/{page}.html").exists()

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -37,13 +36,11 @@ class Rubric(Struct, frozen=True):
 
 
 def rubric_of(record: Record, question: Written) -> Rubric:
-    query = "SELECT value FROM marking WHERE key = ?"
-    if row := record.db.execute(query, [f"rubric/{question.name}"]).fetchone():
-        return msgspec.json.decode(row[0], type=Rubric).scaled(question.points)
+    if kept := record.marking(f"rubric/{question.name}", Rubric):
+        return kept.scaled(question.points)
     items = (Item(digest(item.text)[:8], item.text, item.points) for item in question.rubric)
     return Rubric(question.points, tuple(items))
 
 
 def save_rubric(record: Record, question: str, rubric: Rubric) -> None:
-    row = [f"rubric/{question}", msgspec.json.encode(rubric)]
-    record.db.execute("REPLACE INTO marking VALUES (?, ?)", row)
+    record.save_marking(f"rubric/{question}", rubric)

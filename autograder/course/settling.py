@@ -69,7 +69,7 @@ def settle(room: Classroom, other_sheets: Sequence[Path] = ()) -> Settled:
     _require_results(room, students)
     with record.transaction():
         new = room.files.items() - record.files().items()
-        record.db.executemany("REPLACE INTO students VALUES (?, ?)", new)
+        record.save_files(new)
         _follow_digests(room, students)
         after, changes = log(record, room.release, students, before)
     beside = sorted(set(record.out.glob("*[mM]arks*.csv")) - {record.out / SHEET})

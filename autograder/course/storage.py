@@ -4,14 +4,22 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Collection, Mapping
-from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
 from ..files import write, zipped
 from ..formats import results1
-from ..model.result import Ambiguous, Fault, Graded, Result, Unreadable, digest, files_digest
+from ..model.result import (
+    Ambiguous,
+    Fault,
+    Graded,
+    Result,
+    Unreadable,
+    checksum,
+    digest,
+    files_digest,
+)
 from .attempts import Attempt
 
 REMEMBERED_BYTES = 32 << 20  # of JSON, which takes four times that as objects
@@ -56,7 +64,7 @@ class Storage:
             data = zipped((p.relative_to(path).as_posix(), p.read_bytes()) for p in ours)
         else:
             data = (path / "autograder.zip" if path.is_dir() else path).read_bytes()
-        name = sha256(data).hexdigest()[:16]
+        name = checksum(data)
         write(self.release(name), data)
         return name
 

@@ -18,6 +18,18 @@ OURS_IN_A_CALL = (Cause.SYSTEM, Cause.CRASH, Cause.HELPER_IMPORT, Cause.OLD_NUMP
 
 
 def doubt_about(runs: AnswerRuns, checks: SavedChecks) -> Doubt | None:
+    doubt = _without_help(runs, checks)
+    if isinstance(doubt, RuledOut):
+        return doubt
+    if runs.helped and runs.helped.ruled_out:
+        return RuledOut(tuple(sorted(runs.helped.ruled_out)))
+    if runs.mark.passed:
+        return None
+    return doubt or (OutOfTime() if runs.help_unfinished else None)
+
+
+def _without_help(runs: AnswerRuns, checks: SavedChecks) -> Doubt | None:
+    """Going by the answer's own runs, before any follow-through."""
     counted = runs.counted
     mark = counted.trial.mark()
     if runs.ruled_out_in_public and runs.fast.trial.mark(hidden=False).score:

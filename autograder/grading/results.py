@@ -12,7 +12,7 @@ from ..intake.written import written_answer
 from ..kit.judge import Trial
 from ..kit.marks import Mark
 from ..kit.outcomes import Cause, Missing, Raised, Returned
-from ..model.doubts import Doubt, OtherRelease, OutOfTime, RuledOut
+from ..model.doubts import OtherRelease
 from ..model.release import Release
 from ..model.result import Graded, MarkedAnswer, digest, files_digest
 from ..notebook.definitions import defined_in
@@ -56,7 +56,7 @@ def graded(release: Release, notebook: Notebook, runs: Runs, checks: SavedChecks
             if name in failed and mark.answered and not mark.hints
             else "",
             barred_library=name in failed and _met_a_barred_library(answer),
-            doubt=OtherRelease(in_public=True) if foreign else _doubt(answer, checks),
+            doubt=OtherRelease(in_public=True) if foreign else doubt_about(answer, checks),
         )
     first_at_each_place = {note.partition("\n")[0]: note[:1500] for note in reversed(runs.notes)}
     return Graded(
@@ -109,17 +109,6 @@ def _on_help(helped: Helped, mark: Mark) -> str:
             "so it keeps its marks."
         )
     return f"It keeps the marks of the parts that pass with the model's {names} in place of yours."
-
-
-def _doubt(answer: AnswerRuns, checks: SavedChecks) -> Doubt | None:
-    doubt = doubt_about(answer, checks)
-    if isinstance(doubt, RuledOut):
-        return doubt
-    if answer.helped and answer.helped.ruled_out:
-        return RuledOut(tuple(sorted(answer.helped.ruled_out)))
-    if answer.mark.passed:
-        return None
-    return doubt or (OutOfTime() if answer.help_unfinished else None)
 
 
 def _met_a_barred_library(answer: AnswerRuns) -> bool:

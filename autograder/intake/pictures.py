@@ -5,10 +5,10 @@ import posixpath
 import re
 from collections.abc import Mapping
 from functools import cache
-from hashlib import sha256
 from itertools import islice
 from urllib.parse import unquote, unquote_to_bytes
 
+from ..model.result import checksum
 from ..model.written import picture_reference
 from .notebooks import Cell
 
@@ -121,7 +121,7 @@ class Album:
 
     def _add(self, data: bytes) -> str:
         if data not in self._references:
-            digest = sha256(data).hexdigest()[:16]
+            digest = checksum(data)
             if len(self.pictures) < MOST_PICTURES:
                 self.pictures[digest] = data
             self._references[data] = picture_reference(digest)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from textwrap import indent
 
 import numpy as np
@@ -30,6 +31,17 @@ class Trial:
 
     def mark(self, *, hidden: bool = True) -> Mark:
         """A part passes if each of its cases ran and passed; the public ones, unless `hidden`."""
+        return self._whole_mark if hidden else self._public_mark
+
+    @cached_property
+    def _whole_mark(self) -> Mark:
+        return self._mark(hidden=True)
+
+    @cached_property
+    def _public_mark(self) -> Mark:
+        return self._mark(hidden=False)
+
+    def _mark(self, *, hidden: bool) -> Mark:
         question = self.question
         seen = [i for i, case in enumerate(question.cases) if hidden or case.public]
         verdicts = {i: self.verdicts[i] for i in seen if i in self.verdicts}

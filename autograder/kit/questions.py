@@ -102,11 +102,15 @@ class Autograded:
     def keeping_laws(self, names: Collection[str]) -> Self:
         """Without the other laws, and their draws."""
         kept = [i for i, case in enumerate(self.cases) if not case.law or case.law in names]
+        laws = [law for law in self.laws if law.name in names]
+        return replace(self.keeping_cases(kept), laws=laws)
+
+    def keeping_cases(self, kept: list[int]) -> Self:
+        """By number. Each mistake has a form for each case, so those go with them."""
         return replace(
             self,
             cases=[self.cases[i] for i in kept],
             mistakes=[replace(m, forms=[m.forms[i] for i in kept]) for m in self.mistakes],
-            laws=[law for law in self.laws if law.name in names],
         )
 
 

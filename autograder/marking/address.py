@@ -4,7 +4,6 @@ import secrets
 import socket
 from contextlib import suppress
 
-import msgspec
 from msgspec import Struct
 
 from ..course.record import Record
@@ -23,8 +22,7 @@ class Address(Struct, frozen=True):
 
 
 def listen(record: Record, port: int | None) -> tuple[socket.socket, Address]:
-    row = record.db.execute("SELECT value FROM marking WHERE key = 'address'").fetchone()
-    kept = msgspec.json.decode(row[0], type=Address) if row else None
+    kept = record.marking("address", Address)
     if kept and port in (None, kept.port):
         with suppress(OSError):
             return socket.create_server((LOOPBACK, kept.port)), kept
@@ -34,7 +32,5 @@ def listen(record: Record, port: int | None) -> tuple[socket.socket, Address]:
         raise UserError(f"Port {port} cannot be used ({error}). Leave out --port.") from None
     address = Address(listener.getsockname()[1], secrets.token_urlsafe(24))
     with record.transaction():
-        record.db.execute(
-            "REPLACE INTO marking VALUES ('address', ?)", [msgspec.json.encode(address)]
-        )
+        record.save_marking("address", address)
     return listener, address

@@ -85,10 +85,6 @@ class Desk:
     def written(self) -> dict[str, Written]:
         return {question.name: question for question in self.room.release.written}
 
-    @property
-    def points(self) -> dict[str, float]:
-        return self.room.release.points | {TOTAL: self.room.release.possible}
-
     def script(self, student: str) -> Script:
         if student not in self.scripts:
             raise UserError(unknown("student", student, self.scripts))
@@ -97,15 +93,15 @@ class Desk:
     def rubric(self, question: str) -> Rubric:
         if question in self.written:
             return rubric_of(self.record, self.written[question])
-        return Rubric(self.points.get(question, 0.0))
+        return Rubric(self.room.maxima.get(question, 0.0))
 
     def questions(self) -> dict[str, dict[str, Any]]:
-        return {name: self._question(name) for name in self.points}
+        return {name: self._question(name) for name in self.room.maxima}
 
     def _question(self, name: str) -> dict[str, Any]:
         written = self.written.get(name)
         return {
-            "outOf": self.points[name],
+            "outOf": self.room.maxima[name],
             "written": written is not None,
             "prompt": _html(written.prompt, trusted=True) if written else "",
             "model": _html(written.model, trusted=True) if written else "",

@@ -42,8 +42,7 @@ def packets(record: Record) -> list[Packet]:
 
 
 def save_packet(record: Record, packet: Packet) -> None:
-    row = [f"packet/{packet.id}", msgspec.json.encode(packet)]
-    record.db.execute("REPLACE INTO marking VALUES (?, ?)", row)
+    record.save_marking(f"packet/{packet.id}", packet)
 
 
 def holders(record: Record) -> dict[str, str]:

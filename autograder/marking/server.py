@@ -179,7 +179,7 @@ class Site:
         desk, question, answers = self.desk, change.question, change.answers
         mark, rubric = change.mark or Mark(), desk.rubric(question)
         marker = Marker(self.marker, f"page {change.source}", change.seen)
-        if question not in desk.points or not answers.keys() <= desk.scripts.keys():
+        if question not in desk.room.maxima or not answers.keys() <= desk.scripts.keys():
             abort(400, f"{question}, or its student, is no longer in this class.")
         if question in desk.written:
             save_rubric(desk.record, question, rubric)

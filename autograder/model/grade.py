@@ -112,7 +112,7 @@ class Grade(Struct, frozen=True, kw_only=True, dict=True):
             return None
         return round(self.raw - self.penalty, 4)
 
-    @property
+    @cached_property
     def markable(self) -> dict[str, Score]:
         return self.scores | {TOTAL: self.override}
 

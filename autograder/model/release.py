@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from hashlib import sha256
 
-from ..kit.questions import Autograded, FunctionQuestion, SecretValue, ValueQuestion
+from ..kit.questions import Autograded
 from ..settings import Settings
 
 
@@ -23,9 +24,6 @@ class Written:
     prompt: str
     model: str  # the master notebook's answer, for whoever marks
     rubric: tuple[RubricItem, ...] = ()
-
-
-Question = FunctionQuestion | ValueQuestion | SecretValue | Written
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,12 +49,12 @@ class Release:
     def id(self) -> str:
         return release_id(self.name, self.seed)
 
-    @property
+    @cached_property
     def points(self) -> dict[str, float]:
         questions: list[Autograded | Written] = [*self.exercises, *self.written]
         return {question.name: question.points for question in questions}
 
-    @property
+    @cached_property
     def possible(self) -> float:
         return round(sum(self.points.values()), 6)
 

@@ -81,8 +81,12 @@ class Fault(Struct, frozen=True, tag=True):
 Result = Graded | Ambiguous | Unreadable | Fault
 
 
+def checksum(data: bytes) -> str:
+    return sha256(data).hexdigest()[:16]
+
+
 def digest(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return checksum(text.encode(errors="replace"))
 
 
 def files_digest(files: Mapping[str, bytes]) -> str:

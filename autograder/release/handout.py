@@ -87,12 +87,7 @@ def edition_files(
 
 def _public(exercise: Autograded, call_seconds: float | None) -> Autograded:
     shown = [i for i, case in enumerate(exercise.cases) if case.public]
-    public = replace(
-        exercise,
-        cases=[exercise.cases[i] for i in shown],
-        mistakes=[replace(m, forms=[m.forms[i] for i in shown]) for m in exercise.mistakes],
-        seconds=call_seconds or exercise.seconds,
-    )
+    public = replace(exercise.keeping_cases(shown), seconds=call_seconds or exercise.seconds)
     if isinstance(public, SecretValue):
         return replace(public, judge=public.form, mistakes=[])
     return public

@@ -7,11 +7,11 @@ from nbformat import NotebookNode
 from ..kit.questions import Autograded, FunctionQuestion
 from ..model.release import model_path
 from ..notebook.program import Program
+from .notebooks import code_cells
 
 
 def model_sources(solved: NotebookNode, exercises: Iterable[Autograded]) -> dict[str, str]:
-    cells = [(n, cell.source) for n, cell in enumerate(solved.cells, 1) if cell.cell_type == "code"]
-    program = Program(cells)
+    program = Program(code_cells(solved))
     return {
         e.name: "\n".join(
             program.statements[i].source for i in sorted(program.definitions([e.name]))

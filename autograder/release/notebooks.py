@@ -45,6 +45,11 @@ def sources(notebook: NotebookNode, cell_type: str) -> tuple[str, ...]:
     return tuple(cell.source for cell in notebook.cells if cell.cell_type == cell_type)
 
 
+def code_cells(notebook: NotebookNode) -> list[tuple[int, str]]:
+    """Numbered as a Program takes them."""
+    return [(n, c.source) for n, c in enumerate(notebook.cells, 1) if c.cell_type == "code"]
+
+
 def make_notebooks(
     assignment: Assignment,
     questions: Mapping[str, Autograded | Written],

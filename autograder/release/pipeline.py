@@ -29,7 +29,7 @@ from .lab import Lab, authors_error
 from .leaks import find_leaks
 from .made_up import as_typed
 from .models import model_files
-from .notebooks import SOLUTIONS_ID, Drawn, Notebooks, make_notebooks, sources
+from .notebooks import SOLUTIONS_ID, Drawn, Notebooks, code_cells, make_notebooks, sources
 from .trials import posing_case, try_run, value_of
 from .variants import as_lettered, variants_of
 
@@ -152,8 +152,7 @@ def _audits(
     permitted = [*assignment.settings.libraries, *given_modules(kit)]
 
     def loaded(notebook: NotebookNode) -> FastRun:
-        cells = [(n, c.source) for n, c in enumerate(notebook.cells, 1) if c.cell_type == "code"]
-        run = FastRun(Program(cells, released), assignment.exercises, permitted)
+        run = FastRun(Program(code_cells(notebook), released), assignment.exercises, permitted)
         run.load({})
         return run
 

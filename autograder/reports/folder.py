@@ -11,14 +11,14 @@ import msgspec
 from ..course.classroom import Classroom
 from ..course.history import moves
 from ..course.locks import publishing
-from ..course.own_files import OwnFiles, checksum, pages_of
+from ..course.own_files import OwnFiles, pages_of
 from ..course.record import Record, now
 from ..course.rubrics import rubric_of
 from ..course.settling import Settled, settle
 from ..course.sheet import SHEET
 from ..course.student import Student
 from ..files import write
-from ..model.result import Fault, Status, files_digest
+from ..model.result import Fault, Status, checksum, files_digest
 from ..templating import TEMPLATES
 from . import pages, spreadsheets
 from .feedback_zip import feedback_zip

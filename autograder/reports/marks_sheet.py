@@ -64,12 +64,8 @@ def _own_mark(student: Student, question: str, score: Score) -> ManualMark | Non
     return in_force([mark for mark in student.marks if mark.question == question], score.subject)
 
 
-def _score(student: Student, question: str) -> Score:
-    return student.grade.override if question == TOTAL else student.grade.scores[question]
-
-
 def _needs_row(student: Student, question: str) -> bool:
-    grade, score = student.grade, _score(student, question)
+    grade, score = student.grade, student.grade.markable[question]
     mark = _own_mark(student, question, score)
     if mark and (mark.points is not None or mark.comment or mark.disputed):
         return True
@@ -80,7 +76,7 @@ def _needs_row(student: Student, question: str) -> bool:
 
 
 def _is_outdated(sheet: Sheet, entry: Entry, student: Student) -> bool:
-    score = _score(student, entry.question)
+    score = student.grade.markable[entry.question]
     if entry.out_of is not None and abs(entry.out_of - score.subject.out_of) > 1e-3:
         return True
     if score.wait is Wait.DISPUTED and entry.note is None:
@@ -89,7 +85,7 @@ def _is_outdated(sheet: Sheet, entry: Entry, student: Student) -> bool:
 
 
 def _cells(student: Student, question: str) -> Cells:
-    score = _score(student, question)
+    score = student.grade.markable[question]
     mark = _own_mark(student, question, score)
     note, ref = _tie(student, question)
     values = {
@@ -108,7 +104,7 @@ def _cells(student: Student, question: str) -> Cells:
 
 def _tie(student: Student, question: str) -> tuple[str, str]:
     """The row's note and ref."""
-    score = _score(student, question)
+    score = student.grade.markable[question]
     mark = _own_mark(student, question, score)
     note = _note(student, score) if mark == score.mark else ""
     return note, Base(score.subject.answer, mark, bool(note)).ref(student.id, question)
