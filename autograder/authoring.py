@@ -6,6 +6,7 @@ from .declarations import READY_MADE_SVMS as READY_MADE_SVMS
 from .declarations import Answer as Answer
 from .declarations import Choice as Choice
 from .declarations import Exercise as Exercise
+from .declarations import Family as Family
 from .declarations import Mistakes as Mistakes
 from .declarations import Rng as Rng
 from .declarations import optimum_facts as optimum_facts

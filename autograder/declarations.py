@@ -1,8 +1,9 @@
 """Exercises as their authors declare them, before a release freezes them."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from .kit.questions import Frozen
 READY_MADE_SVMS = ["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil"]  # for `forbids`
 Rng = np.random.Generator
 Function = TypeVar("Function", bound=Callable[..., Any])
+Member = TypeVar("Member")
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,35 @@ class Choice(Answer):
         self.judge(the_letter)
         for letter, hint in wrong.items():
             self.mistake(hint)(_constant(f"chose_{letter}", letter))
+
+
+class Family(Generic[Member]):
+    """Versions of one problem, by name, of which each release or variant is dealt one.
+
+    Exercises and pieces of the notebook's text are functions of that member. Students can read the
+    members' names, and a revision goes by them.
+    """
+
+    def __init__(self, members: Mapping[str, Member]) -> None:
+        if not isinstance(members, Mapping) or not members:
+            raise TypeError('a Family needs its members by name: Family({"small": 2, "large": 5})')
+        for name in members:
+            if not isinstance(name, str) or not re.fullmatch(r"[\w-]+", name, re.ASCII):
+                raise ValueError(f"a member's name takes only letters, digits, _ and -: {name!r}")
+        self.members = dict(members)
+        self.exercises: list[Callable[[Member], Exercise]] = []
+        self.texts: dict[str, Callable[[Member], str]] = {}
+
+    def exercise(self, declare: Callable[[Member], Exercise]) -> Callable[[Member], Exercise]:
+        """`declare(member)` returns an exercise, with one name and one total for every member."""
+        self.exercises.append(declare)
+        return declare
+
+    def text(self, write: Callable[[Member], str]) -> Callable[[Member], str]:
+        """What `write(member)` returns stands in the notebook for its name in double braces."""
+        if self.texts.setdefault(write.__name__, write) is not write:
+            raise ValueError(f"the family has two texts named {write.__name__}")
+        return write
 
 
 def optimum_facts(alpha: Array, K: Array, y: Array) -> dict[str, Any]:
