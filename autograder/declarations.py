@@ -83,6 +83,7 @@ class Exercise(Mistakes):
         self.format_function: Callable[..., None] | None = None
         self.format_facts: dict[str, Any] = {}
         self.rights: list[Callable[..., Any]] = []
+        self.working_function: Callable[[Frozen], str] | None = None
 
     def cases(self, generator: Function) -> Function:
         """`generator(rng)` yields the cases."""
@@ -97,6 +98,11 @@ class Exercise(Mistakes):
     def right(self, function: Function) -> Function:
         """Another right answer, which must get full marks."""
         self.rights.append(function)
+        return function
+
+    def working(self, function: Function) -> Function:
+        """`function(case)` gives Markdown that solves the drawn case, for the worked solutions."""
+        self.working_function = function
         return function
 
 

@@ -35,7 +35,7 @@ def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...], draws: 
         found = [f"{a.exercise.name}: {error}" for a in audits for error in a.errors]
         errors += [f"Seed {seed}, {error}" for error in (made.errors if made else found)]
         if made and seed == first_seed and not made.errors:
-            errors += prove(made.release.name, release_files(made))
+            errors += prove(made.release.name, release_files(made)).problems
         for report in audits:
             warnings.update(f"{report.exercise.name}: {warning}" for warning in report.warnings)
             if seeds == 1:

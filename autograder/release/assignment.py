@@ -1,6 +1,5 @@
 """Compose an assignment: choose questions, from one lab or many, with all that they rest on."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,8 +17,6 @@ from .layout import homework_page, lab_page
 from .markup import Section, fence
 from .master import Entry, Master, load_master
 from .merging import merge
-
-OPTION = re.compile(r"^(?:[-*] +)?\**\(([a-z])\)", re.MULTILINE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,8 +57,7 @@ class Assignment:
         for section in self.sections:
             declared = self.labs[section.name].exercises.get(section.name)
             if isinstance(declared, Choice):
-                offered = OPTION.findall("\n".join(cell.source for cell in section.cells))
-                for letter in sorted(set(offered) - set(declared.format_facts["letters"])):
+                for letter in sorted(set(section.letters) - set(declared.format_facts["letters"])):
                     yield f"{section.name} offers ({letter}), which its Choice lacks under `wrong`."
 
 

@@ -23,6 +23,7 @@ def student_files(draft: Draft) -> dict[str, bytes]:
 
 
 def release_files(draft: Draft) -> dict[str, bytes]:
+    """All but the worked solutions, whose pictures come from running these."""
     release, student, solutions = draft.release, student_files(draft), draft.notebooks.solutions
     files = {f"student/{name}": data for name, data in student.items()}
     if isinstance(draft.assignment.source, Homework):
@@ -30,7 +31,6 @@ def release_files(draft: Draft) -> dict[str, bytes]:
     return files | {
         f"{release.name}-student.zip": zipped(student.items()),
         "private/solutions.ipynb": nbformat.writes(solutions).encode(),
-        "private/solutions.html": solutions_page(release, solutions).encode(),
         "private/seed.txt": f"{release.seed}\n".encode(),
         "README.txt": render("release.txt", release=release).encode() + b"\n",
         "autograder.zip": zipped(bundle_files(release).items()),  # last: it marks a whole release
@@ -54,8 +54,11 @@ def require_room(out: Path) -> None:
 def write_release(draft: Draft, out: Path) -> None:
     """Nothing is written unless the very files have been proven."""
     files = release_files(draft)
-    if problems := prove(draft.release.name, files):
-        raise UserError("The release was stopped.\n" + "\n".join(problems))
+    proven = prove(draft.release.name, files)
+    if proven.problems:
+        raise UserError("The release was stopped.\n" + "\n".join(proven.problems))
+    page = solutions_page(draft.release, draft.notebooks.solutions, proven.outputs)
+    files = {"private/solutions.html": page.encode(), **files}
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=out) as staging:
         for name, data in files.items():

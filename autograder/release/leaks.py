@@ -14,10 +14,14 @@ from ..declarations import Choice, Exercise
 from ..kit.plain import encode
 from ..kit.questions import SecretValue
 from ..model.release import Release
-from .notebooks import Notebooks
+from .notebooks import MODEL_ANSWER, Notebooks
+from .reasoning import REASONING
 
 # Shorter lines, such as `n = len(y)`, are common property. A whole body counts at a lower length.
 TELLING_LINE, TELLING_BODY = 45, 18
+TELLING_WORDS = 8  # in a line of reasoning. A formula, or a quotation, may repeat the question.
+NOT_ITS_OWN_WORDS = re.compile(r"^ *>.*|\$+[^$]*\$+|\\\w+|`[^`]*`|\(data:[^)]*\)")
+VERDICT = re.compile(r"^- \*\*\([a-z]\).*?\*\*")
 
 
 def find_leaks(
@@ -68,6 +72,17 @@ def _secrets(
                 if len(np.unique(array)) > 8 and (text := encode(array).decode()) not in public:
                     yield _squeezed(text), f"a hidden case of {exercise.name}"
     yield from _solutions(notebooks.solutions, release)
+    yield from _reasoning(notebooks.solutions, release)
+
+
+def _reasoning(solutions: NotebookNode, release: Release) -> Iterator[tuple[str, str]]:
+    asked = "\n".join(question.prompt for question in release.written)  # a model may restate it
+    for cell in solutions.cells:
+        if {REASONING, MODEL_ANSWER} & set(cell.metadata.get("tags", ())):
+            for line in (VERDICT.sub("", line).strip() for line in cell.source.split("\n")):
+                words = re.findall(r"\w{2,}", NOT_ITS_OWN_WORDS.sub("", line))
+                if len(words) >= TELLING_WORDS and line not in asked:
+                    yield _squeezed(line), f"the worked solutions' line “{line[:40]}…”"
 
 
 def _solutions(solutions: NotebookNode, release: Release) -> Iterator[tuple[str, str]]:
@@ -107,5 +122,5 @@ def _arrays(value: Any) -> Iterator[Any]:
 
 
 def _squeezed(text: str) -> str:
-    """Without what formatting may change: spaces, brackets and quotes."""
-    return re.sub(r"""[\s()'"]""", "", text)
+    """Without what formatting may change: spaces, brackets, quotes and escapes."""
+    return re.sub(r"""[\s()'"\\]""", "", text)

@@ -17,6 +17,7 @@ from ..notebook.definitions import defined_in
 from .handout import as_student_code
 from .lab import Lab
 from .pruning import pruned
+from .reasoning import REASONING
 from .trials import value_of
 
 Sources = dict[str, dict[str, str]]  # by exercise, then by the name of the answer
@@ -52,6 +53,7 @@ def source_of(exercise: Autograded, function: Callable[..., Any]) -> str:
 def answered(solutions: NotebookNode, answers: Mapping[str, str]) -> NotebookNode:
     """The solved notebook, with these sources in place of its own answers."""
     notebook = copy.deepcopy(solutions)
+    notebook.cells = [c for c in notebook.cells if REASONING not in c.metadata.get("tags", ())]
     for cell in notebook.cells:
         if cell.cell_type == "code" and "SOLUTION" in cell.source:
             for name in defined_in(cell.source) & answers.keys():

@@ -4,6 +4,8 @@ import keyword
 import math
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
+from string import ascii_lowercase
 from typing import Annotated, Any
 
 import msgspec
@@ -28,6 +30,7 @@ LIKE_A_FENCE = re.compile(
 )
 LIKE_A_TEST = re.compile(r"#\s*(begin\s*test|hidden\s*$)", re.IGNORECASE | re.MULTILINE)
 IGNORED = re.compile(r"\A\s*#+\s*ignore|#\s*(begin\s*)?ignore\s*$|# SEED\s*$", re.I | re.MULTILINE)
+OPTION = re.compile(r"^(?:[-*] +)?\**\(([a-z])\)", re.MULTILINE)
 KEYS = ("name", "manual", "points", "rubric", "topic", "goal", "minutes", "uses", "defines")
 COLUMNS = {"student", "name", "status", "total", "possible", "raw", "penalty", "awaiting", "late"}
 
@@ -51,6 +54,30 @@ class Section:
     rubric: tuple[RubricItem, ...] = ()
     about: About = field(default_factory=About)
     cells: list[NotebookNode] = field(default_factory=list)
+
+    @property
+    def reasoning(self) -> list[NotebookNode]:
+        """The Markdown within its solution fences. For a written question, the model answer."""
+        return self._markdown(in_solution=True)
+
+    @property
+    def text(self) -> str:
+        """The Markdown that students get."""
+        return "\n\n".join(cell.source for cell in self._markdown(in_solution=False))
+
+    @property
+    def letters(self) -> list[str]:
+        """Of the options that its text offers: in a list, or from (a) on within a paragraph."""
+        running = takewhile(lambda letter: f"({letter})" in self.text, ascii_lowercase)
+        return sorted({*OPTION.findall(self.text), *running})
+
+    def _markdown(self, *, in_solution: bool) -> list[NotebookNode]:
+        found, inside = [], False
+        for cell in self.cells:
+            inside = fence(cell) == "BEGIN SOLUTION" or (inside and fence(cell) != "END SOLUTION")
+            if cell.cell_type == "markdown" and inside == in_solution:
+                found.append(cell)
+        return found
 
 
 def read_master(lab: Lab) -> list[NotebookNode | Section]:

@@ -20,9 +20,12 @@ from . import otter
 from .assignment import Assignment
 from .handout import as_student_code
 from .markup import Section, fence
+from .reasoning import REASONING
 from .variants import OPTIONS
 
 SOLUTIONS_ID = "solutions"
+# Tags in the solved notebook, for the worked solutions.
+MODEL_ANSWER, NOTEBOOK_ONLY = "model-answer", "notebook-only"
 ID_CELL = ID + ' = "{}"  # Type your student id between the quotes. It decides your own questions.'
 
 
@@ -58,12 +61,12 @@ def make_notebooks(
 ) -> Notebooks:
     cells = []
     for item in copy.deepcopy(assignment.contents):
+        for cell in item.cells if isinstance(item, Section) else [item]:
+            cell.update(metadata={}, source=as_student_code(cell.source))
         if isinstance(item, Section):
             cells += _section_cells(item, questions[item.name], drawn.get(item.name))
         else:
             cells.append(item)
-    for cell in cells:
-        cell.update(metadata={}, source=as_student_code(cell.source))
     opening = cells[:1] if cells[0].cell_type == "markdown" else []
     if opening and assignment.settings.title:
         opening[0].source = f"# {assignment.title}\n" + re.sub(r"\A# .*\n?", "", opening[0].source)
@@ -78,12 +81,12 @@ def make_notebooks(
     student, solutions = otter.assign(
         [
             *opening,
-            new_markdown_cell(render("notebook/start.md", **facts)),
+            _ours(new_markdown_cell(render("notebook/start.md", **facts))),
             *([new_code_cell(ID_CELL.format(""))] if varied else []),
-            new_code_cell(render("notebook/setup.txt", **facts)),
+            _ours(new_code_cell(render("notebook/setup.txt", **facts))),
             *cells[len(opening) :],
-            new_markdown_cell(render("notebook/finish.md", **facts)),
-            new_code_cell("grader.export()"),
+            _ours(new_markdown_cell(render("notebook/finish.md", **facts))),
+            _ours(new_code_cell("grader.export()")),
         ]
     )
     solutions.cells = _as_solved(solutions.cells, varied)
@@ -91,8 +94,15 @@ def make_notebooks(
         notebook.metadata = {"kernelspec": otter.KERNEL, "language_info": {"name": "python"}}
         for number, cell in enumerate(notebook.cells, 1):
             # No locks, since students learn by changing the demos, and ids that do not vary.
-            cell.update(id=f"cell-{number}", metadata={})
+            tags = {MODEL_ANSWER, NOTEBOOK_ONLY, REASONING} & set(cell.metadata.get("tags", ()))
+            kept = {"tags": sorted(tags)} if tags and notebook is solutions else {}
+            cell.update(id=f"cell-{number}", metadata=kept)
     return Notebooks(student, solutions)
+
+
+def _ours(cell: NotebookNode) -> NotebookNode:
+    cell.metadata["tags"] = [NOTEBOOK_ONLY]
+    return cell
 
 
 def _section_cells(
@@ -115,9 +125,11 @@ def _section_cells(
         if len(question.parts) > 1:
             worth += ": " + ", ".join(f"{part} ({p:.3g})" for part, p in question.parts.items())
         before = [f"**`{name}`** · *{worth}*"]
-        after = new_code_cell(f'grader.check("{name}")')
+        after = _ours(new_code_cell(f'grader.check("{name}")'))
+    for cell in section.reasoning:
+        cell.metadata["tags"] = [MODEL_ANSWER if isinstance(question, Written) else REASONING]
     if drawn:
-        _fill_in(cells, name, drawn)
+        _fill_in([cell for cell in cells if cell not in section.reasoning], name, drawn)
     shown = [new_code_cell(_show(name))] if drawn and drawn.varies else []
     return [
         *cells[:first],
@@ -142,7 +154,7 @@ def _as_solved(cells: list[NotebookNode], varied: Mapping[str, str]) -> list[Not
             question = next(above for above in reversed(kept) if SHOWN_BELOW in above.source)
             question.source = question.source.replace(SHOWN_BELOW, prompts[cell.source])
         elif cell.source == ID_CELL.format(""):
-            kept.append(new_code_cell(ID_CELL.format(SOLUTIONS_ID)))
+            kept.append(_ours(new_code_cell(ID_CELL.format(SOLUTIONS_ID))))
         elif cell.source != PLACEHOLDER:
             kept.append(cell)
     return kept

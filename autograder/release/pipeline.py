@@ -1,5 +1,6 @@
 """The steps of a release, in order: compose, freeze, make the notebooks, audit, and scan."""
 
+import copy
 import secrets
 import sys
 import tempfile
@@ -10,8 +11,10 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from ..declarations import Choice
 from ..errors import UserError
 from ..files import write
+from ..kit.choices import offering
 from ..kit.libraries import given_modules, picture_modules
 from ..kit.plain import plain
 from ..kit.questions import Autograded, FunctionQuestion, SecretValue
@@ -28,8 +31,10 @@ from .homework import Homework
 from .lab import Lab, authors_error
 from .leaks import find_leaks
 from .made_up import as_typed
+from .markup import Section
 from .models import model_files
 from .notebooks import SOLUTIONS_ID, Drawn, Notebooks, code_cells, make_notebooks, sources
+from .reasoning import explained
 from .trials import posing_case, try_run, value_of
 from .variants import as_lettered, variants_of
 
@@ -104,6 +109,9 @@ def _frozen(assignment: Assignment, name: str, seed: int) -> FrozenExercise:
     lab = assignment.labs[name]
     with _authors_code(lab, name):
         frozen = freeze(lab, name, seed, assignment.points.get(name))
+    if isinstance(lab.exercises[name], Choice):
+        section = next(section for section in assignment.sections if section.name == name)
+        return replace(frozen, question=offering(frozen.question, section.letters))
     if not isinstance(question := frozen.question, FunctionQuestion):
         return frozen
     # Nor may an answer lean on the pictures of the other labs in a homework.
@@ -139,7 +147,13 @@ def _notebooks(
             with _authors_code(lab, name):
                 answer = value_of(question, as_lettered(lab.exercises[name], question).reference)
             drawn[name] = Drawn(question.prompt, as_typed(plain(answer)), varies=name in varied)
-    return make_notebooks(assignment, questions, drawn, id_)
+    contents = copy.deepcopy(assignment.contents)
+    for place, item in enumerate(contents):
+        if isinstance(item, Section) and isinstance(asked := questions[item.name], Autograded):
+            lab = assignment.labs[item.name]
+            with _authors_code(lab, item.name):
+                contents[place] = explained(item, lab.exercises[item.name], asked)
+    return make_notebooks(replace(assignment, contents=contents), questions, drawn, id_)
 
 
 def _audits(

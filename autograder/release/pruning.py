@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import UserError
 from ..notebook.program import Program
 
-DECLARING = ("cases", "format", "judge", "mistake", "right")  # Exercise's decorators
+DECLARING = ("cases", "format", "judge", "mistake", "right", "working")  # Exercise's decorators
 
 
 def pruned(function: Callable[..., Any]) -> dict[Path, list[ast.stmt]]:

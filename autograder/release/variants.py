@@ -56,7 +56,7 @@ def _redrawn(lab: Lab, name: str, rng: random.Random, points: float | None) -> F
 
 def _options(section: Section) -> dict[str, str]:
     """By letter, if there is one list of them and no text depends on their order."""
-    text = "\n\n".join(cell.source for cell in section.cells if cell.cell_type == "markdown")
+    text = section.text
     lists = OPTIONS.findall(text)
     if len(lists) != 1 or BY_POSITION.search(OPTION.sub(r"\2", text)):
         return {}

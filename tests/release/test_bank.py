@@ -38,10 +38,11 @@ def composed(paths, folder=TEMPLATES, **settings):
 
 
 def sources(assignment, kind="markdown"):
-    """Without the model answers of written questions."""
+    """Without the model answers and the reasoning."""
     groups = [i.cells if isinstance(i, Section) else [i] for i in assignment.contents]
     found = [cell.source for group in groups for cell in group if cell.cell_type == kind]
-    return [text for text in found if text not in [q.model for q in assignment.written]]
+    private = [cell.source for section in assignment.sections for cell in section.reasoning]
+    return [text for text in found if text not in private]
 
 
 def text_of(assignment, kind="markdown"):

@@ -6,15 +6,24 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from ...files import write
+from .outputs import OUTPUTS, Outputs
 
 MOST_SECONDS = 1200
 
 
-def prove(name: str, files: dict[str, bytes]) -> list[str]:
-    """What went wrong, if anything."""
+@dataclass(frozen=True)
+class Rehearsal:
+    problems: list[str]
+    outputs: Outputs  # of the solved notebook, if there were no problems
+
+
+def prove(name: str, files: dict[str, bytes]) -> Rehearsal:
     with tempfile.TemporaryDirectory(prefix="svmlab-") as temporary, ThreadPoolExecutor() as pool:
         folder = Path(temporary)
         download, solutions = f"{name}-student.zip", "private/solutions.ipynb"
@@ -35,7 +44,9 @@ def prove(name: str, files: dict[str, bytes]) -> list[str]:
                 _problem, folder, "grading", solutions
             ),
         }
-        return [f"{label} fails: {c.result()}" for label, c in checks.items() if c.result()]
+        if problems := [f"{who} fails: {c.result()}" for who, c in checks.items() if c.result()]:
+            return Rehearsal(problems, {})
+        return Rehearsal([], msgspec.json.decode((folder / OUTPUTS).read_bytes(), type=Outputs))
 
 
 def _problem(folder: Path, module: str, *arguments: str) -> str:

@@ -5,17 +5,19 @@ import os
 import sys
 import tempfile
 import traceback
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
 from typing import Any, ClassVar
 
-import matplotlib.pyplot as plt
+import msgspec
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from ...kit.edition import SOLVED
 from ...kit.runs.run import nothing
+from .outputs import OUTPUTS, Outputs
+from .screen import Screen
 
 
 class Shell(InteractiveShell):
@@ -35,30 +37,31 @@ def main(notebook: Path, *, solved: bool) -> str | None:
         (n, "".join(c["source"])) for n, c in enumerate(cells, 1) if c["cell_type"] == "code"
     ]
     sources.pop()  # handing in, which needs an editor
+    kept = notebook.resolve().parents[1] / OUTPUTS
     if solved:
         os.environ[SOLVED] = "1"
         sources.append((len(cells), "assert grader.check_all().passed_all, grader.check_all()"))
     sys.path.insert(0, "")
-    plt.show = _draw_all
+    outputs: Outputs = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         shell: InteractiveShell = Shell.instance(
             config=Config(HistoryManager={"enabled": False}), ipython_dir=home
         )
+        screen = Screen(shell, keeps_pictures=solved)
         for number, source in sources:
-            with redirect_stderr(StringIO()):
+            with redirect_stderr(StringIO()), redirect_stdout(screen.stdout):
                 result = shell.run_cell(source)
+                try:
+                    outputs[number] = screen.take()
+                except Exception as undrawn:
+                    result.error_in_exec = undrawn
             if error := Shell.error or result.error_in_exec:
                 first_line = source.partition("\n")[0]
                 what = "".join(traceback.format_exception_only(error)).strip()
                 return f"cell {number}, `{first_line}`, raises {what}"
+    if solved:
+        kept.write_bytes(msgspec.json.encode(outputs))
     return None
-
-
-def _draw_all(*args: Any, **kwargs: Any) -> None:
-    """Bad mathematics in a label shows only when the figure is laid out."""
-    for number in plt.get_fignums():
-        plt.figure(number).draw_without_rendering()
-    plt.close("all")
 
 
 if __name__ == "__main__":
