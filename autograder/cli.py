@@ -29,6 +29,8 @@ def main() -> None:
     """Autograded Jupyter labs on support vector machines."""
     # The matrices are tiny, so threads only cost time, and processes fork more safely without.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # JupyterLab installs this. jsonschema would spend seconds loading it, for checks we never ask.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a letter of someone's name
         sys.stdout.reconfigure(errors="backslashreplace")
 

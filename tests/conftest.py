@@ -1,9 +1,12 @@
 import fcntl
 import os
 import signal
+import sys
 from functools import cache
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+sys.path.insert(0, os.path.join(os.path.dirname(__file__), "absent"))
+os.environ["PYTHONPATH"] = sys.path[0]
 
 import pytest
 from hypothesis import settings

@@ -10,7 +10,7 @@ from ..intake.notebooks import Notebook
 from ..kit.judge import Trial
 from ..kit.libraries import given_modules
 from ..kit.marks import Mark
-from ..kit.outcomes import Cause
+from ..kit.outcomes import Cause, Returned, TimedOut
 from ..kit.questions import Autograded, FunctionQuestion
 from ..kit.runs.counting import counted
 from ..kit.runs.kinds import PATIENCE, RunKind
@@ -21,6 +21,7 @@ from ..notebook.program import Place
 from ..runner.client import Sandbox
 from ..runner.protocol import Load
 from ..runner.replay import Group, Replay
+from .trials import Trials
 
 AnyReplay = TypeVar("AnyReplay", bound=Replay)
 FATAL = (Cause.TIME_LIMIT, Cause.MEMORY, Cause.DISK, Cause.CRASH)
@@ -92,6 +93,7 @@ class Runner:
     def __init__(self, release: Release) -> None:
         self.release, self.limits = release, release.settings.limits
         self.public, self.hidden = self._groups(public=True), self._groups(public=False)
+        self._trials = Trials()
 
     def run(self, sandbox: Sandbox, notebook: Notebook, exercises: Sequence[Autograded]) -> Runs:
         """`exercises` are one variant's, which differ from the release's only in their answers."""
@@ -103,8 +105,8 @@ class Runner:
             fast.ask(self.hidden)
         plan, budget = fast.plan, fast.budget
         dependencies = {e.name: plan.dependencies.get(e.name, Dependencies()) for e in exercises}
-        first = {e.name: _observed(e, fast, dependencies[e.name]) for e in exercises}
-        failed = [e for e in exercises if not first[e.name].trial.mark().passed]
+        first = {e.name: self._observed(e, fast, dependencies[e.name]) for e in exercises}
+        failed = [e for e in exercises if _may_gain(first[e.name], dependencies[e.name])]
         second = {}
         if failed and (plan.takes_shortcuts or fast.setbacks):
             in_public = {
@@ -118,7 +120,7 @@ class Runner:
                 full.ask(groups_of(in_public, self.public))
                 full.ask(groups_of({e.name for e in failed} - in_public, self.public))
                 full.ask(groups_of({e.name for e in failed}, self.hidden))
-            second = {e.name: _observed(e, full, dependencies[e.name]) for e in failed}
+            second = {e.name: self._observed(e, full, dependencies[e.name]) for e in failed}
             budget = full.budget
         answers = {
             name: AnswerRuns(
@@ -164,6 +166,14 @@ class Runner:
             budget=budget,
         )
 
+    def _observed(self, exercise: Autograded, replay: Replay, behind: Dependencies) -> Observed:
+        return Observed(
+            trial=self._trials.of(exercise, replay),
+            setbacks=[s for s in replay.setbacks or () if behind.includes(s.place)],
+            ruled_out=replay.ruled_out[exercise.name],
+            finished=exercise.name not in replay.unfinished,
+        )
+
     def _statement_seconds(self, patient_with: list[Dependencies]) -> Callable[[Place], float]:
         def seconds(place: Place) -> float:
             needed = any(dependencies.includes(place) for dependencies in patient_with)
@@ -191,10 +201,15 @@ def groups_of(names: set[str], groups: list[Group]) -> list[Group]:
     return [group for group in groups if group.name in names]
 
 
-def _observed(exercise: Autograded, replay: Replay, dependencies: Dependencies) -> Observed:
-    return Observed(
-        trial=Trial.of(exercise, replay.outcomes[exercise.name]),
-        setbacks=[s for s in replay.setbacks or () if dependencies.includes(s.place)],
-        ruled_out=replay.ruled_out[exercise.name],
-        finished=exercise.name not in replay.unfinished,
-    )
+def _may_gain(fast: Observed, dependencies: Dependencies) -> bool:
+    """Whether the full run could give this answer marks that the fast run did not."""
+    trial = fast.trial
+    if trial.mark().passed:
+        return False
+    if not dependencies.stands_alone or fast.setbacks or not fast.finished:
+        return True
+    # What a student can see of a public failure must not depend on a hidden case.
+    hidden = trial.mark(hidden=False).passed
+    cases = trial.question.cases
+    outcomes = [outcome for i, outcome in trial.outcomes.items() if hidden or cases[i].public]
+    return not all(isinstance(outcome, Returned | TimedOut) for outcome in outcomes)

@@ -127,6 +127,7 @@ class Worker:
         self.sandbox, self.channel, self.budget = sandbox, channel, budget
         self.watch = Watch(pid, sandbox.progress, sandbox.scratch, sandbox.options.scratch)
         self.progress = sandbox.progress
+        self.last_reply = b""
         self._received = bytearray()
         self._exit_code: int | None = None
         channel.settimeout(LOOK_EVERY)
@@ -149,8 +150,9 @@ class Worker:
         (length,) = LENGTH.unpack(self._read(LENGTH.size, seconds))
         if length > self.sandbox.options.reply:
             raise WorkerEnded(GARBLED)
+        self.last_reply = self._read(length, seconds)
         try:
-            return from_worker(self._read(length, seconds), kind)
+            return from_worker(self.last_reply, kind)
         except NotPlainError:
             raise WorkerEnded(GARBLED) from None
 

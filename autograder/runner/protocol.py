@@ -12,11 +12,13 @@ Two kinds of Load change what follows Loaded. One with `not_to_edit` is followed
 each with its reply. One with `borrowed` sends Borrowing in place of Answered, and gets a Lent for
 each call of the model that it asks for.
 
-A message is plain data as JSON, behind its length.
+A message is its length, plain data as JSON, a zero byte, and the bytes of its arrays in order.
 """
 
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass, field, is_dataclass
+from io import BytesIO
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -32,6 +34,7 @@ from ..notebook.program import Place
 
 T = TypeVar("T")
 LENGTH = struct.Struct("<I")
+END_OF_JSON = b"\0"
 OUTCOMES = {kind.__name__: kind for kind in get_args(Outcome)}
 
 
@@ -149,12 +152,14 @@ class Progress:
 
 
 def packed(message: object) -> bytes:
-    return encode(message, _fields)
+    numbers = BytesIO()
+    text = encode(message, _fields, put=numbers.write)  # an array's length stands for its bytes
+    return END_OF_JSON.join([text, numbers.getbuffer()])
 
 
 def packed_list(messages: list[bytes]) -> bytes:
-    """Asks are packed once for the whole class, and only joined for each notebook."""
-    return b"[%b]" % b",".join(messages)
+    """One message that holds others. Asks are packed once for the class, and only joined."""
+    return b"".join(map(framed, messages))
 
 
 def framed(data: bytes) -> bytes:
@@ -162,15 +167,23 @@ def framed(data: bytes) -> bytes:
 
 
 def from_judge(data: bytes, kind: type[T]) -> T:
-    return msgspec.convert(decode(data), kind)
+    return msgspec.convert(decode(*_parts(data)), kind)
 
 
 def from_worker(data: bytes, kind: type[T]) -> T:
     """Raises NotPlainError for anything but a message of that kind."""
     try:
-        return msgspec.convert(decode_untrusted(data), kind)
+        return msgspec.convert(decode_untrusted(*_parts(data)), kind)
     except msgspec.ValidationError:
         raise NotPlainError(f"it is no {kind.__name__}") from None
+
+
+def _parts(data: bytes) -> tuple[bytes, Callable[[int], bytes]]:
+    """The JSON, and a reader of the rest. Each byte is read once, so no array is had for free."""
+    stream = BytesIO(data)
+    text = stream.read(data.find(END_OF_JSON))
+    stream.read(len(END_OF_JSON))
+    return text, stream.read
 
 
 def _fields(value: Any) -> Any:

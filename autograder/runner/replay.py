@@ -6,6 +6,7 @@ When a worker dies, the next one replays the notebook without the fatal statemen
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Any
 
 from ..kit.outcomes import Cause, Outcome, Raised, Returned, Stopped, TimedOut
@@ -41,6 +42,22 @@ class Group:
         return cls(name=name, part=part, numbers=list(cases), ask=ask, seconds=seconds)
 
 
+class Transcript:
+    """A digest of all that settled one answer's outcomes. Equal digests mean equal outcomes."""
+
+    def __init__(self) -> None:
+        self._hash, self.size = sha256(), 0
+
+    def add(self, numbers: list[int], said: bytes) -> None:
+        self._hash.update(repr((numbers, len(said))).encode())
+        self._hash.update(said)
+        self.size += len(said)
+
+    @property
+    def digest(self) -> bytes:
+        return self._hash.digest()
+
+
 class Replay:
     def __init__(
         self,
@@ -56,6 +73,7 @@ class Replay:
         self.plan = Plan(libraries=[], dependencies={}, notes=[], takes_shortcuts=False)
         self.setbacks: list[Setback] | None = None  # from before any worker saw a hidden case
         self.outcomes: dict[str, dict[int, Outcome]] = defaultdict(dict)
+        self.transcripts: dict[str, Transcript] = defaultdict(Transcript)
         self.ruled_out: dict[str, set[str]] = defaultdict(set)
         self.unfinished: set[str] = set()  # the answers that the budget did not reach
         self._worker: Worker | None = None
@@ -100,11 +118,13 @@ class Replay:
                     worker.send(unsent, seconds)
                     unsent = b""
                 self._take(group, self._answered(worker, seconds))
+                self.transcripts[group.name].add(group.numbers, worker.last_reply)
             except WorkerEnded as ended:
                 case = worker.progress.case
                 case = case if case in group.numbers else group.numbers[0]
                 self.close()
-                self.outcomes[group.name][case] = self._fatal(group.name, ended)
+                fatal = self.outcomes[group.name][case] = self._fatal(group.name, ended)
+                self.transcripts[group.name].add([case], ascii(fatal).encode())
             if not self._worker:
                 self._lost.add((group.name, group.part))
             waiting.pop(0)

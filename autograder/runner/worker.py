@@ -53,7 +53,8 @@ class Serving:
         )
         requests = BytesIO()
         _send(requests, load)
-        _send(requests, [Ask("f", [(0, [[]])])])
+        asks = protocol.packed_list([protocol.packed(Ask("f", [(0, [[]])]))])
+        requests.write(protocol.framed(asks))
         main = sys.modules["__main__"]
         self.serve(BytesIO(requests.getvalue()), BytesIO())
         sys.modules["__main__"] = main
@@ -68,8 +69,9 @@ class Serving:
                 (name,) = load.answers
                 _serve_bench(Bench(run, name, load.not_to_edit), requests, replies)
             stand_ins.ask = partial(_ask_the_model, requests, replies)
-            while asks := _receive(requests, list[Ask]):
-                for ask in asks:
+            while batch := _read(requests):
+                asks = BytesIO(batch)
+                while ask := _receive(asks, Ask):
                     answered = self._answer(run, ask, load.answers[ask.name])
                     _send(replies, Borrowing(answered=answered) if load.borrowed else answered)
 
@@ -154,10 +156,14 @@ def _plan(run: Run, needed: set[int], libraries: list[str]) -> Plan:
 
 
 def _receive(requests: BinaryIO, kind: type[T]) -> T | None:
+    message = _read(requests)
+    return protocol.from_judge(message, kind) if message else None
+
+
+def _read(requests: BinaryIO) -> bytes:
+    """The next message, or nothing at the end."""
     header = requests.read(protocol.LENGTH.size)
-    if not header:
-        return None
-    return protocol.from_judge(requests.read(protocol.LENGTH.unpack(header)[0]), kind)
+    return header and requests.read(protocol.LENGTH.unpack(header)[0])
 
 
 def _send(stream: BinaryIO, message: object) -> None:

@@ -173,6 +173,45 @@ def test_an_answer_in_a_script(autograder, margins, cell, files):
     assert not verdicts(graded(autograder, with_cells(margins, cell, stub(margins)), files))
 
 
+@pytest.mark.parametrize(
+    ("cells", "answer"),
+    [
+        ("def one(): return abs(1)", f"{RIGHT} * one()\nraise SystemExit\ndef abs(x): return 2"),
+        ("ONE = 1\nraise SystemExit\nONE = 2", ""),
+        (
+            "old = np.seterr(divide='raise')\ndef one():\n  try: np.ones(1) / 0\n"
+            "  except FloatingPointError: return 1\n  return 2",
+            f"{RIGHT} * one()",
+        ),
+        ("ONE = 2\ndef mend():\n  global ONE\n  ONE = 1\n%prun -q mend()", ""),
+    ],
+)
+def test_plain_code_that_returns_a_wrong_value_only_in_the_fast_run(
+    autograder, margins, cells, answer
+):
+    assert not verdicts(graded(autograder, with_cells(margins, cells, answer)))
+
+
+@pytest.mark.parametrize("answer", [WRONG, f"{WRONG} + ONE", f"{DEF}    ..."])
+def test_an_answer_that_stands_alone_is_spared_the_full_run(
+    autograder, margins, monkeypatch, answer
+):
+    monkeypatch.delattr("autograder.grading.runs.groups_of")  # only the full run calls it
+    cells = ["ONE = 1\n%matplotlib inline", "experiment = [i for i in range(10**10) if i < 0]"]
+    assert verdicts(graded(autograder, with_cells(margins, cells, answer))) == {NAME: "lost"}
+
+
+def test_remembered_verdicts_never_pass_to_other_results(autograder, margins):
+    on_one_hidden_case = f"{RIGHT} + (len(X) == {max(len(c.X) for c in cases_of(margins))})"
+    answers = [RIGHT, on_one_hidden_case, RIGHT, f"{RIGHT} + 1e-3", on_one_hidden_case]
+    found = [verdicts(graded(autograder, margins.notebook(**{NAME: a}))) for a in answers]
+    assert found == [{}, {NAME: "lost"}, {}, {NAME: "lost"}, {NAME: "lost"}]
+
+
+def cases_of(lab):
+    return next(exercise.cases for exercise in lab.release.exercises if exercise.name == NAME)
+
+
 def test_code_that_jupyter_never_reaches(autograder, margins):
     assert not verdicts(graded(autograder, margins.notebook(last=f"raise SystemExit\n{WRONG}")))
 
