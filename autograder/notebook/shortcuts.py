@@ -12,6 +12,7 @@ from .statements import Statement
 MOST_NOTES = 20
 MAGIC = re.compile(r"^[ \t]*[%!]|= *[%!]", re.MULTILINE)
 NEVER_RUN = re.compile(r"!|%(?:pip|conda|matplotlib(?!inline))")
+CHANGES_NO_NAME = re.compile(r"!|%(?:pip|conda|matplotlib)")
 FROM_IPYTHON = {"display", "get_ipython", "IPython"}
 STATELESS = re.compile(r"(numpy|math)(\.\w+)*")
 BUILT_IN = set(vars(builtins))
@@ -44,7 +45,7 @@ def stands_alone(name: str, program: Program, behind: Collection[int]) -> bool:
         and all(_is_plain(statement, name) for statement in statements)
         and not program.broken
         and not program.is_opaque
-        and not any(_is_a_magic_that_runs(program.statements[i]) for i in program.own)
+        and not any(_may_change_a_name(program.statements[i]) for i in program.own)
     )
 
 
@@ -59,8 +60,8 @@ def _is_plain(statement: Statement, answer: str) -> bool:
     )
 
 
-def _is_a_magic_that_runs(statement: Statement) -> bool:
-    return "get_ipython" in statement.names.words and not NEVER_RUN.match(statement.text)
+def _may_change_a_name(statement: Statement) -> bool:
+    return "get_ipython" in statement.names.words and not CHANGES_NO_NAME.match(statement.text)
 
 
 def notes_on(program: Program, needed: set[int], permits: Callable[[str], bool]) -> list[str]:
