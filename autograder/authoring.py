@@ -1,4 +1,4 @@
-"""Everything that an author imports. See docs/authors.md."""
+"""Everything that an author imports. See docs/authors.md and docs/exercises.md."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""What an instructor can set in a release's TOML file. See docs/instructors.md."""
+"""What an instructor can set in a release's TOML file. See docs/settings.md."""
 
 import tomllib
 from pathlib import Path

@@ -1,6 +1,5 @@
 """Laws as an author writes them, and as a release stores and revises them."""
 
-import re
 import shutil
 import sys
 from textwrap import dedent
@@ -15,7 +14,8 @@ from autograder.release.lab import load_lab
 from autograder.release.pipeline import draft
 from autograder.release.revise import revise, same
 from autograder.templating import TEMPLATES
-from tests.support import ROOT, put, run
+from tests.manual.pages import DOCS
+from tests.support import put, run
 
 NAME = "functional_margins"
 LAWS = f"laws/{NAME}.py"
@@ -41,10 +41,7 @@ def errors_of(lab, name=NAME):
 
 
 def test_the_documented_law_is_under_ten_lines_and_works(lab):
-    exercise, law = (
-        re.search(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)[1]
-        for page in ("authors.md", "laws.md")
-    )
+    exercise, law = (DOCS[page].first_block("python") for page in ("authors", "laws"))
     assert len([line for line in law.splitlines() if line]) < 10
     put(lab, {"exercises/squared_hinge.py": exercise, "laws/squared_hinge.py": law})
     assert errors_of(lab, "squared_hinge") == ""

@@ -18,6 +18,7 @@ from autograder.release.pipeline import audit_exercise, draft
 from autograder.release.revise import revise, same
 from autograder.settings import Settings, changed
 from autograder.templating import TEMPLATES
+from tests.manual.pages import DOCS
 from tests.support import EACH_LAB, ROOT, Released, put, rows_of, svmlab
 
 NAME = "functional_margins"
@@ -269,7 +270,7 @@ def test_a_revision_keeps_earlier_tailoring_and_what_students_were_asked():
 
 
 def test_the_documented_exercise_releases_with_a_tuple_for_a_result(lab):
-    source = (ROOT / "docs" / "authors.md").read_text().split("```python")[1].split("```")[0]
+    source = DOCS["authors"].first_block("python")
     put(lab, {"exercises/a.py": re.sub(r"    return (.*)", r"    return \1, len(m)", source)})
     report = audit_exercise(load_lab(str(lab)), "squared_hinge", 0)
     assert (report.errors, report.warnings, list(report.frozen.mistakes)) == (
