@@ -19,6 +19,7 @@ from ..release.lab import Lab
 from ..release.mutants import MutantAuditor, Mutants
 from ..release.pipeline import audit_exercise, draft
 from ..release.proving import prove
+from .terminal import so_many
 
 
 def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...], draws: int) -> None:
@@ -32,14 +33,15 @@ def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...], draws: 
     for seed in range(first_seed, first_seed + seeds):
         made = None if only else draft(source, seed)
         audits = made.audits if made else [audit_exercise(labs[e], e, seed) for e in only]
-        found = [f"{a.exercise.name}: {error}" for a in audits for error in a.errors]
+        found = [f"{a.exercise.label}: {error}" for a in audits for error in a.errors]
         errors += [f"Seed {seed}, {error}" for error in (made.errors if made else found)]
         if made and seed == first_seed and not made.errors:
             errors += prove(made.release.name, release_files(made)).problems
-        for report in audits:
-            warnings.update(f"{report.exercise.name}: {warning}" for warning in report.warnings)
-            if seeds == 1:
-                Console().print(_table(report))
+        warnings.update({f"{a.exercise.name}: {w}": 1 for a in audits for w in a.warnings})
+        # With variants, a family's exercise was audited for each member. One stands for all.
+        audits = list({report.exercise.name: report for report in audits}.values())
+        for report in audits if seeds == 1 else []:
+            Console().print(_table(report))
         if draws and seed == first_seed:
             gaps += _audit_mutants(labs, audits, seed, draws)
     for warning, count in warnings.items():
@@ -63,7 +65,7 @@ def _table(report: Audit) -> Table:
     exercise = report.exercise
     public = sum(case.public for case in exercise.cases)
     title = (
-        f"{exercise.name}: {exercise.points:g} points, {public} public and "
+        f"{exercise.label}: {so_many(exercise.points, 'point')}, {public} public and "
         f"{len(exercise.cases) - public} hidden cases, {exercise.seconds:g} s a call"
     )
     table = Table(title=title, title_justify="left", min_width=78)

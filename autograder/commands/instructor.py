@@ -18,6 +18,7 @@ from ..release.pipeline import draft
 from ..release.revise import revise
 from ..settings import read_settings
 from ..templating import TEMPLATES
+from .terminal import so_many
 
 
 def release(name: str, out: Path, seed: int | None, config: Path | None, revising: bool) -> None:
@@ -42,11 +43,12 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
         revised, changes = revise(made.release, before)
         made = replace(made, release=revised)
     write_release(made, out)
-    mistakes = sum(len(report.frozen.mistakes) for report in made.audits)
+    mistakes = len({(a.exercise.name, name) for a in made.audits for name in a.frozen.mistakes})
     warnings = sum(len(report.warnings) for report in made.audits)
     click.echo(
-        f"{made.release.title}: {len(made.audits)} exercises and {len(made.release.written)} "
-        f"written questions, {made.release.possible:g} points.\n"
+        f"{made.release.title}: {so_many(len(made.release.exercises), 'exercise')} and "
+        f"{so_many(len(made.release.written), 'written question')}, "
+        f"{so_many(made.release.possible, 'point')}.\n"
         f"Audit passed: every right answer gets full marks, and all {mistakes} known mistakes "
         "lose some. No leaks found.\nBoth notebooks run, and the zip grades the model solution."
     )
@@ -66,6 +68,9 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
 
 def _what_varies(release: Release) -> str:
     varying = {exercise.name for variant in release.variants.values() for exercise in variant}
+    varying |= release.versions.keys()
+    if release.variants and not varying:
+        return f"{len(release.variants)} variants, which differ only in their text."
     if not varying:
         return "No question varies, since none is worked by hand or multiple choice."
     names = ", ".join(name for name in release.points if name in varying)

@@ -7,9 +7,9 @@ from ..errors import UserError
 from ..kit.plain import decode
 from ..model.release import Release
 from ..model.result import files_digest
-from . import release1, release2
+from . import release1, release2, release3
 
-READERS = {1: release1.read, 2: release2.read}
+READERS = {1: release1.read, 2: release2.read, 3: release3.read}
 FOLDERS = ("kit", "judges")
 
 
@@ -39,7 +39,7 @@ def to_files(release: Release) -> dict[str, bytes]:
     """In the newest format."""
     kit = {f"kit/{name}": data for name, data in release.kit.items()}
     judges = {f"judges/{name}": data for name, data in release.judges.items()}
-    return {"release.json": release2.write(release)} | kit | judges
+    return {"release.json": release3.write(release)} | kit | judges
 
 
 def _in_folder(folder: Path) -> dict[str, bytes]:

@@ -3,12 +3,14 @@
 import traceback
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..intake.archives import Refused, unpacked
 from ..intake.choosing import Unclear, find_notebook
 from ..intake.notebooks import Notebook
 from ..kit.judge import Trial
+from ..kit.marks import Mark
 from ..model.release import Release
 from ..model.result import Ambiguous, Fault, Graded, Result, Submission, Unreadable
 from ..runner import canary
@@ -41,6 +43,15 @@ class Evidence:
     result: Graded
 
 
+@dataclass(frozen=True)
+class _Steps:
+    """They hold the cases, so each member of a family needs its own."""
+
+    runner: Runner
+    follow_through: FollowThrough
+    pointing: Pointing
+
+
 class Autograder:
     """Holds one warm sandbox. Raises UserError if grading here would be unsafe or unfair."""
 
@@ -48,10 +59,8 @@ class Autograder:
         require_libraries(job.release.settings.libraries)
         self.job, self.release = job, job.release
         self._sandbox: Sandbox | None = self._start()
-        self._runner = Runner(job.release)
         self._second: Sandbox | None = None  # for the model answers, once one is needed
-        self._follow_through = FollowThrough(self._runner, self._second_sandbox)
-        self._pointing = Pointing(self._runner)
+        self._steps: dict[tuple[str, ...], _Steps] = {}
         self._proven = {"numpy"}
 
     def __enter__(self) -> "Autograder":
@@ -85,20 +94,34 @@ class Autograder:
         notebook = find_notebook(files, release.name, names, release.cells)
         sandbox = self._sandbox = self._sandbox or self._start()
         variant = Variant(release, notebook) if release.variants else None
-        exercises = (variant.release if variant else release).exercises
-        runs = self._runner.run(sandbox, notebook, exercises)
-        runs = self._follow_through.applied(sandbox, notebook, runs)
+        seen = variant.release if variant else release
+        steps = self._steps_for(seen)
+        runs = steps.runner.run(sandbox, notebook, seen.exercises)
+        runs = steps.follow_through.applied(sandbox, notebook, runs)
         checks = SavedChecks(files[notebook.name], notebook, release)
         trials = {name: answer.counted.trial for name, answer in runs.answers.items()}
         result = graded(release, notebook, runs, checks)
         if variant:
-            result = variant.applied(result, trials, checks, submission.student)
+            rerun = partial(self._marks_as, sandbox, notebook)
+            result = variant.applied(result, trials, checks, submission.student, rerun)
         self._prove_libraries(sandbox, notebook, result)
         try:
-            result = self._pointing.applied(sandbox, notebook, runs, result)
+            result = steps.pointing.applied(sandbox, notebook, runs, result)
         except SandboxFault:  # the marks are settled, and stand without pointers
             self.close()
         return Evidence(notebook=notebook, trials=trials, result=result)
+
+    def _steps_for(self, seen: Release) -> _Steps:
+        if seen.members not in self._steps:
+            runner = Runner(seen)
+            follow_through = FollowThrough(runner, self._second_sandbox)
+            self._steps[seen.members] = _Steps(runner, follow_through, Pointing(runner))
+        return self._steps[seen.members]
+
+    def _marks_as(self, sandbox: Sandbox, notebook: Notebook, other: Release) -> dict[str, Mark]:
+        """What a family's exercises would earn in another variant."""
+        runs = self._steps_for(other).runner.run(sandbox, notebook, other.exercises)
+        return {name: runs.answers[name].mark for name in other.versions}
 
     def _second_sandbox(self) -> Sandbox:
         self._second = self._second or self._start()

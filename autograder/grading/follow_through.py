@@ -36,7 +36,7 @@ class FollowThrough:
         self.lendable = {
             exercise.name: exercise
             for exercise in release.exercises
-            if release.settings.follow_through and model_path(exercise.name) in release.judges
+            if release.settings.follow_through and model_path(exercise.label) in release.judges
         }
 
     def applied(self, sandbox: Sandbox, notebook: Notebook, runs: Runs) -> Runs:
@@ -98,7 +98,7 @@ class FollowThrough:
 
     def _model(self, borrowed: list[Autograded]) -> Model:
         runner = self.runner
-        sources = [runner.release.judges[model_path(e.name)].decode() for e in borrowed]
+        sources = [runner.release.judges[model_path(e.label)].decode() for e in borrowed]
         load = runner.load(RunKind.FAST, list(enumerate(sources, 1)), borrowed)
         load = replace(load, answers={name: [] for name in load.answers})
         budget = runner.limits.submission_seconds

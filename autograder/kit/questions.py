@@ -88,6 +88,12 @@ class Autograded:
     mistakes: list[Mistake] = field(default_factory=list)
     laws: list[Law] = field(default_factory=list)
     seconds: float = 2  # of CPU, for one call
+    member: str = ""  # of the family that it was made from, if any
+
+    @property
+    def label(self) -> str:
+        """Its name, set apart from its versions for other members."""
+        return f"{self.name}.{self.member}" if self.member else self.name
 
     @property
     def points(self) -> float:

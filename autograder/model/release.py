@@ -6,6 +6,7 @@ from functools import cached_property
 from hashlib import sha256
 
 from ..kit.questions import Autograded
+from ..kit.variants import in_turn
 from ..settings import Settings
 
 
@@ -37,6 +38,8 @@ class Release:
     dropped: tuple[str, ...] = ()  # questions that were handed out, and a revision then dropped
     # By a variant's id, the exercises in which it differs from `exercises`.
     variants: Mapping[str, tuple[Autograded, ...]] = field(default_factory=dict)
+    # For each exercise of a family, the versions that the variants take in turn.
+    versions: Mapping[str, tuple[Autograded, ...]] = field(default_factory=dict)
     cells: tuple[str, ...] = ()  # the code cells of the student edition
     prose: tuple[str, ...] = ()  # and its Markdown cells
     kit: Mapping[str, bytes] = field(default_factory=dict)  # the files beside their notebook
@@ -58,9 +61,20 @@ class Release:
     def possible(self) -> float:
         return round(sum(self.points.values()), 6)
 
+    @property
+    def every_version(self) -> list[Autograded]:
+        """Of each exercise: one, or one for each member that a variant has."""
+        return [each for e in self.exercises for each in self.versions.get(e.name, [e])]
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        """Variants with the same ones put the same calls to an answer."""
+        return tuple(exercise.member for exercise in self.exercises)
+
     def variant(self, id_: str) -> "Release":
         """The release as the students of one variant saw it."""
         own = {exercise.name: exercise for exercise in self.variants[id_]}
+        own |= {name: in_turn(versions, int(id_)) for name, versions in self.versions.items()}
         return replace(self, exercises=tuple(own.get(e.name, e) for e in self.exercises))
 
 
@@ -69,6 +83,6 @@ def release_id(name: str, seed: int) -> str:
     return sha256(f"release {name} {seed}".encode()).hexdigest()[:8]
 
 
-def model_path(name: str) -> str:
+def model_path(label: str) -> str:
     """Where a release's `judges` keep an exercise's model answer."""
-    return f"models/{name}.py"
+    return f"models/{label}.py"

@@ -1,7 +1,7 @@
 """Compose an assignment: choose questions, from one lab or many, with all that they rest on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from nbformat import NotebookNode
 
@@ -31,6 +31,9 @@ class Assignment:
     points: Mapping[str, float]  # of the questions whose points the settings change
     contents: list[NotebookNode | Section]
     files: Mapping[str, bytes]  # the pictures and data, as their authors wrote them
+    # Once a variant has been dealt its member of each family:
+    shown: Mapping[str, str] = field(default_factory=dict)  # the texts that `grader.show` gives
+    needs_an_id: bool = False  # other variants have other members
 
     @property
     def kind(self) -> str:

@@ -37,10 +37,14 @@ class FrozenExercise:
 def freeze(lab: Lab, name: str, seed: int, points: float | None = None) -> FrozenExercise:
     declared = lab.exercises[name]
     judge = ship(declared.judge_function, lab, name)
+    member = lab.version.member if name in lab.version.exercises else ""
+    # So that one member's public cases are not another's hidden ones.
+    own_seed = f"{seed} {member}" if member else str(seed)
     fields: dict[str, Any] = {
         "name": name,
+        "member": member,
         "parts": _parts(declared, points),
-        "cases": _cases(declared, seed),
+        "cases": _cases(declared, own_seed),
         "judge": judge.judge,
         "seconds": declared.seconds,
     }
@@ -76,7 +80,7 @@ def _parts(declared: Exercise, points: float | None) -> dict[str, float]:
     return {part: share * scale for part, share in shares.items()}
 
 
-def _cases(declared: Exercise, seed: int) -> list[Frozen]:
+def _cases(declared: Exercise, seed: str) -> list[Frozen]:
     # A hash, so that public cases say nothing of the seed and exercises do not share draws.
     rng = np.random.default_rng(list(sha256(f"{seed} {declared.name}".encode()).digest()))
     cases = [_frozen(declared, case) for case in declared.generator(rng)]

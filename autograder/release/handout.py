@@ -60,21 +60,26 @@ def edition_files(
     *,
     cells: Iterable[str],
     prompts: dict[str, list[str]],
+    versions: Mapping[str, Sequence[Autograded]],
     release_id: str,
 ) -> dict[str, bytes]:
     """The public half of the release, what to install, and how."""
     settings = assignment.settings
+    seconds = settings.limits.call_seconds
+    every = [each for e in exercises for each in versions.get(e.name, [e])]
     edition = Edition(
         lab=assignment.name,
         release=release_id,
-        exercises={e.name: _public(e, settings.limits.call_seconds) for e in exercises},
-        hidden={e.name: sum(not case.public for case in e.cases) for e in exercises},
+        exercises={e.name: _public(e, seconds) for e in exercises},
+        hidden={e.label: sum(not case.public for case in e.cases) for e in every},
         written=[question.name for question in assignment.written],
         libraries=list(settings.libraries),
         statement_seconds=settings.limits.statement_seconds,
         cells=list(cells),
         files=list(lab_files(assignment)),
+        variants=settings.variants,
         prompts=prompts,
+        versions={name: [_public(e, seconds) for e in own] for name, own in versions.items()},
     )
     needed = sorted({*map(distribution, settings.libraries), *ALWAYS})
     readme = render("notebook/README.md", lab=assignment.name, title=assignment.title)

@@ -4,7 +4,7 @@ import ast
 import inspect
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -24,16 +24,18 @@ NOT_ITS_OWN_WORDS = re.compile(r"^ *>.*|\$+[^$]*\$+|\\\w+|`[^`]*`|\(data:[^)]*\)
 VERDICT = re.compile(r"^- \*\*\([a-z]\).*?\*\*")
 
 
-def find_leaks(
-    exercises: Mapping[str, Exercise], release: Release, notebooks: Notebooks
-) -> list[str]:
+Solved = tuple[Mapping[str, Exercise], Release, Notebooks]  # as one variant has them
+
+
+def find_leaks(release: Release, notebooks: Notebooks, variants: Iterable[Solved]) -> list[str]:
+    """One download serves all, so it must hold no secret of any of the `variants`."""
     texts = {name: data.decode(errors="replace") for name, data in release.kit.items()}
     leaks = list(_secret_judges(release))
     for number, cell in enumerate(notebooks.student.cells, 1):
         texts[f"cell {number} of the student's notebook"] = cell.source
         if cell.get("outputs"):
             leaks.append(f"cell {number} of the student's notebook has saved output")
-    secrets = dict(_secrets(exercises, release, notebooks))
+    secrets = dict(secret for variant in variants for secret in _secrets(*variant))
     for place, text in texts.items():
         squeezed = _squeezed(text)
         found = {what for secret, what in secrets.items() if secret in squeezed}

@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -27,12 +27,22 @@ def declared_sources(lab: Lab, release: Release) -> tuple[Sources, Sources]:
     """Each exercise's other right answers, and its mistakes."""
     rights, mistakes = {}, {}
     for exercise in release.exercises:
-        declared = lab.exercises[exercise.name]
-        rights[exercise.name] = {f.__name__: source_of(exercise, f) for f in declared.rights}
-        mistakes[exercise.name] = {
-            name: source_of(exercise, known.function) for name, known in declared.mistakes.items()
-        }
+        own = lab.as_member(exercise.member) if exercise.member else lab
+        declared = own.exercises[exercise.name]
+        rights[exercise.name] = sources_of(exercise, declared.rights)
+        mistakes[exercise.name] = sources_of(
+            exercise, [known.function for known in declared.mistakes.values()]
+        )
     return rights, mistakes
+
+
+def sources_of(exercise: Autograded, functions: Iterable[Callable[..., Any]]) -> dict[str, str]:
+    """By name. A function that another one made, as a family's are, has no source of its own."""
+    return {
+        function.__name__: source_of(exercise, function)
+        for function in functions
+        if not isinstance(exercise, FunctionQuestion) or "<locals>" not in function.__qualname__
+    }
 
 
 def source_of(exercise: Autograded, function: Callable[..., Any]) -> str:

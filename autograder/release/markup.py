@@ -112,6 +112,9 @@ def read_master(lab: Lab) -> list[NotebookNode | Section]:
         problems.append(f"the last BEGIN {open_blocks[-1]} is never closed")
     asked = {item.name for item in items if isinstance(item, Section)}
     problems += [f"no question asks for {name}" for name in lab.exercises if name not in asked]
+    text = "\n".join(cell.source for cell in notebook.cells)
+    slots = ["{{" + name + "}}" for name in lab.version.texts]
+    problems += [f"no cell holds the family's text {slot}" for slot in slots if slot not in text]
     if problems:
         raise UserError("\n".join(f"{lab.master.name}, {problem}" for problem in problems))
     return items

@@ -1,6 +1,6 @@
 """The model answers as source text: each function with all that it needs, and nothing else."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from nbformat import NotebookNode
 
@@ -21,7 +21,8 @@ def model_sources(solved: NotebookNode, exercises: Iterable[Autograded]) -> dict
     }
 
 
-def model_files(solved: NotebookNode, exercises: Iterable[Autograded]) -> dict[str, bytes]:
+def model_files(solved: NotebookNode, exercises: Sequence[Autograded]) -> dict[str, bytes]:
     """For the private half of a release."""
+    labels = {exercise.name: exercise.label for exercise in exercises}
     sources = model_sources(solved, exercises)
-    return {model_path(name): source.encode() for name, source in sources.items()}
+    return {model_path(labels[name]): source.encode() for name, source in sources.items()}

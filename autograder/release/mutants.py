@@ -22,7 +22,7 @@ from ..kit.runs.seeding import fixed_entropy
 from ..notebook.program import Program
 from .freeze import freeze
 from .lab import Lab, load_lab
-from .made_up import source_of
+from .made_up import source_of, sources_of
 from .models import model_sources
 
 SECONDS = 300  # for one exercise, should steps fail to bound it
@@ -87,7 +87,7 @@ class MutantAuditor:
 
 def _afresh(folder: Path, name: str, seed: int, draws: int) -> Mutants:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    lab = load_lab(str(folder))
+    lab = load_lab(str(folder)).dealt(seed)
     lab.exercises[name].mistakes.clear()  # or each seed would run them all, for nothing
     with chdir(folder):
         return audit_mutants(lab, freeze(lab, name, seed).question, seed, draws)
@@ -119,9 +119,12 @@ def _wide(lab: Lab, question: Autograded, seed: int, draws: int) -> Iterator[_Dr
 
 def _right_answers(lab: Lab, question: Autograded) -> dict[str, str]:
     declared = lab.exercises[question.name]
-    model = model_sources(nbformat.read(lab.master, 4), [question])[question.name]
+    master = nbformat.read(lab.master, 4)
+    for cell in master.cells:
+        cell.source = lab.version.filled(cell.source)
+    model = model_sources(master, [question])[question.name]
     sources = {"the notebook's solution": model or source_of(question, declared.reference)}
-    return sources | {right.__name__: source_of(question, right) for right in declared.rights}
+    return sources | sources_of(question, declared.rights)
 
 
 def _bench(name: str, source: str) -> Bench:

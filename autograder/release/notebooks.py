@@ -78,11 +78,12 @@ def make_notebooks(
         "possible": sum(question.points for question in questions.values()),
     }
     varied = {name: own.prompt for name, own in drawn.items() if own.varies}
+    varied |= assignment.shown
     student, solutions = otter.assign(
         [
             *opening,
             _ours(new_markdown_cell(render("notebook/start.md", **facts))),
-            *([new_code_cell(ID_CELL.format(""))] if varied else []),
+            *([new_code_cell(ID_CELL.format(""))] if varied or assignment.needs_an_id else []),
             _ours(new_code_cell(render("notebook/setup.txt", **facts))),
             *cells[len(opening) :],
             _ours(new_markdown_cell(render("notebook/finish.md", **facts))),
@@ -130,7 +131,7 @@ def _section_cells(
         cell.metadata["tags"] = [MODEL_ANSWER if isinstance(question, Written) else REASONING]
     if drawn:
         _fill_in([cell for cell in cells if cell not in section.reasoning], name, drawn)
-    shown = [new_code_cell(_show(name))] if drawn and drawn.varies else []
+    shown = [new_code_cell(show_cell(name))] if drawn and drawn.varies else []
     return [
         *cells[:first],
         *shown,
@@ -141,13 +142,13 @@ def _section_cells(
     ]
 
 
-def _show(name: str) -> str:
+def show_cell(name: str) -> str:
     return f'grader.show("{name}")'
 
 
 def _as_solved(cells: list[NotebookNode], varied: Mapping[str, str]) -> list[NotebookNode]:
     """With one student's id, and that student's questions in the text itself."""
-    prompts = {_show(name): prompt for name, prompt in varied.items()}
+    prompts = {show_cell(name): prompt for name, prompt in varied.items()}
     kept: list[NotebookNode] = []
     for cell in cells:
         if cell.source in prompts:

@@ -4,14 +4,14 @@ import copy
 import secrets
 import sys
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from ..declarations import Choice
+from ..declarations import Choice, Exercise
 from ..errors import UserError
 from ..files import write
 from ..kit.choices import offering
@@ -25,6 +25,7 @@ from ..notebook.program import Program, texts_of
 from ..settings import Settings
 from .assignment import Assignment, compose
 from .audit import Audit, audit
+from .families import dealt, require_one_download, turns
 from .freeze import FrozenExercise, freeze
 from .handout import edition_files, kit_modules, lab_files
 from .homework import Homework
@@ -51,58 +52,139 @@ class Draft:
 
     @property
     def errors(self) -> list[str]:
-        unfair = [f"{a.exercise.name}: {error}" for a in self.audits for error in a.errors]
+        unfair = [f"{a.exercise.label}: {error}" for a in self.audits for error in a.errors]
         return unfair + [f"Leak: {leak}." for leak in self.leaks]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Solved:
+    """The assignment as one variant has it, with those of its exercises that were audited."""
+
+    assignment: Assignment
+    notebooks: Notebooks
+    audits: dict[str, Audit]
+
+    @property
+    def exercises(self) -> tuple[Autograded, ...]:
+        return tuple(report.exercise for report in self.audits.values())
+
+    @property
+    def declared(self) -> dict[str, Exercise]:
+        return {name: self.assignment.labs[name].exercises[name] for name in self.audits}
 
 
 def draft(
     source: Lab | Homework, seed: int | None = None, settings: Settings | None = None
 ) -> Draft:
     seed = secrets.randbits(63) if seed is None else seed
-    assignment = compose(source, settings or source.settings)
-    frozen = [_frozen(assignment, name, seed) for name in assignment.exercises]
-    id_ = release_id(assignment.name, seed)
-    varied = _varied(assignment, frozen, seed)
+    composed = compose(source, settings or source.settings)
+    id_, count = release_id(composed.name, seed), composed.settings.variants
     # The solved notebook is one student's, and its variant stands for the rest.
-    shown = variant_of(SOLUTIONS_ID, id_, assignment.settings.variants)
+    shown = variant_of(SOLUTIONS_ID, id_, count)
+    assignment = dealt(composed, seed, shown)
+    frozen = [_frozen(assignment, name, seed) for name in assignment.exercises]
+    varied = _varied(assignment, frozen, seed)
     frozen = [varied[f.question.name][shown] if f.question.name in varied else f for f in frozen]
-    notebooks = _notebooks(assignment, frozen, varied.keys(), id_)
-    kit = kit_modules() | lab_files(assignment)
-    for exercise in frozen:
-        kit |= exercise.public_modules
-    audits = _audits(assignment, frozen, notebooks, kit)
+    taking = {name: n for name, lab in composed.labs.items() if (n := turns(composed, lab)) > 1}
+    redealt = [name for name in taking if name in composed.labs[name].version.exercises]
+    varying = {*varied, *redealt}
+    main = _solved(assignment, frozen, assignment.exercises, varying, id_)
+    others = []
+    for turn in range(max(taking.values(), default=0)):
+        other = dealt(composed, seed, turn)
+        own = {name: _frozen(other, name, seed) for name in redealt}
+        theirs = [own.get(f.question.name, f) for f in frozen]
+        new = [name for name in redealt if turn < taking[name]]
+        others.append(_solved(other, theirs, new, varying, id_))
+        require_one_download(main.notebooks.student, others[-1].notebooks.student)
 
-    exercises = tuple(report.exercise for report in audits)
-    cells = sources(notebooks.student, "code")
-    versions = {name: [each.question for each in own] for name, own in varied.items()}
-    prompts = {name: [posing_case(q).note for q in own] for name, own in versions.items()}
-    kit |= edition_files(assignment, exercises, cells=cells, prompts=prompts, release_id=id_)
-    secret = {path: code for exercise in frozen for path, code in exercise.secret_modules.items()}
+    by_variant = {name: [each.question for each in own] for name, own in varied.items()}
+    variants = {str(n): tuple(own[n] for own in by_variant.values()) for n in range(count)}
+    versions = {
+        name: tuple(other.audits[name].exercise for other in others[: taking[name]])
+        for name in redealt
+    }
+    prompts = _prompts({**by_variant, **versions}) | _texts(composed, others)
+    audits = {a.exercise.label: a for solved in (main, *others) for a in solved.audits.values()}
+    cells = sources(main.notebooks.student, "code")
+    kit = _kit(assignment, [report.frozen for report in audits.values()]) | edition_files(
+        assignment, main.exercises, cells=cells, prompts=prompts, versions=versions, release_id=id_
+    )
+    secret = {p: code for a in audits.values() for p, code in a.frozen.secret_modules.items()}
+    for solved in (main, *others):
+        secret |= model_files(solved.notebooks.solutions, solved.exercises)
     release = Release(
         name=assignment.name,
         title=assignment.title,
         seed=seed,
         settings=assignment.settings,
-        exercises=exercises,
+        exercises=main.exercises,
         written=tuple(assignment.written),
-        variants={str(n): own for n, own in enumerate(zip(*versions.values(), strict=True))},
+        variants=variants if varied or others else {},
+        versions=versions,
         cells=cells,
-        prose=sources(notebooks.student, "markdown"),
+        prose=sources(main.notebooks.student, "markdown"),
         kit=dict(sorted(kit.items())),
-        judges={path: code for path, code in secret.items() if path not in kit}
-        | model_files(notebooks.solutions, exercises),
+        judges={path: code for path, code in secret.items() if path not in kit},
     )
-    declared = {name: assignment.labs[name].exercises[name] for name in assignment.exercises}
-    leaks = find_leaks(declared, release, notebooks)
+    answers = [
+        (solved.declared, replace(release, exercises=solved.exercises), solved.notebooks)
+        for solved in (main, *others)
+    ]
     return Draft(
-        assignment=assignment, release=release, notebooks=notebooks, audits=audits, leaks=leaks
+        assignment=assignment,
+        release=release,
+        notebooks=main.notebooks,
+        audits=list(audits.values()),
+        leaks=find_leaks(release, main.notebooks, answers),
     )
 
 
 def audit_exercise(lab: Lab, name: str, seed: int) -> Audit:
     """One exercise alone, without the notebook."""
+    lab = lab.dealt(seed)
     with _authors_code(lab, name):
         return audit(lab.exercises[name], freeze(lab, name, seed))
+
+
+def _solved(
+    assignment: Assignment,
+    frozen: list[FrozenExercise],
+    audited: Collection[str],
+    varying: Collection[str],
+    id_: str,
+) -> _Solved:
+    notebooks = _notebooks(assignment, frozen, varying, id_)
+    chosen = [exercise for exercise in frozen if exercise.question.name in audited]
+    audits = _audits(assignment, chosen, notebooks, _kit(assignment, frozen))
+    by_name = {report.exercise.name: report for report in audits}
+    return _Solved(assignment=assignment, notebooks=notebooks, audits=by_name)
+
+
+def _kit(assignment: Assignment, frozen: list[FrozenExercise]) -> dict[str, bytes]:
+    kit = kit_modules() | lab_files(assignment)
+    for exercise in frozen:
+        kit |= exercise.public_modules
+    return kit
+
+
+def _prompts(versions: Mapping[str, Sequence[Autograded]]) -> dict[str, list[str]]:
+    """The numbers or options of each question that has its own in each version."""
+    return {
+        name: [posing_case(question).note for question in own]
+        for name, own in versions.items()
+        if isinstance(own[0], SecretValue) and own[0].prompt
+    }
+
+
+def _texts(composed: Assignment, others: list[_Solved]) -> dict[str, list[str]]:
+    """Each text that `grader.show` gives, for each member of its own family."""
+    return {
+        name: [other.assignment.shown[name] for other in others[: turns(composed, lab)]]
+        for lab in composed.labs.values()
+        for name in lab.version.texts
+        if others and name in others[0].assignment.shown
+    }
 
 
 def _frozen(assignment: Assignment, name: str, seed: int) -> FrozenExercise:

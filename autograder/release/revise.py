@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import UserError
-from ..formats.release2 import exercise_fields
+from ..formats.release3 import exercise_fields
 from ..kit.edition import Edition
 from ..kit.questions import Autograded, SecretValue
 from ..model.release import Release
@@ -20,13 +20,10 @@ def revise(release: Release, before: Release) -> tuple[Release, list[str]]:
     old = {exercise.name: exercise for exercise in before.exercises}
     dropped = [name for name in before.points if name not in release.points]
     changes = [f"Dropped: {name}" for name in dropped]
-    exercises, left_out = [], []
-    for exercise in release.exercises:
-        previous = old.get(exercise.name, exercise)
-        if _prompt(exercise) != _prompt(previous):
-            raise UserError(
-                f"The question of {exercise.name} would differ from the one handed out."
-            )
+    left_out: list[str] = []
+
+    def kept(exercise: Autograded, previous: Autograded) -> Autograded:
+        _require_same_question(exercise, previous)
         # The class was never checked against a new law, so none may cost them marks.
         known = [law.name for law in previous.laws]
         if new := [law.name for law in exercise.laws if law.name not in known]:
@@ -34,48 +31,57 @@ def revise(release: Release, before: Release) -> tuple[Release, list[str]]:
         exercise = exercise.keeping_laws(known)
         if same(_data(exercise), _data(previous)):
             exercise = replace(exercise, cases=previous.cases, mistakes=previous.mistakes)
-        if exercise.cases is not previous.cases or _judge_differs(exercise, release, before):
-            changes.append(f"Changed: {exercise.name}")
-            exercises.append(replace(exercise, seconds=max(exercise.seconds, previous.seconds)))
-        else:
-            exercises.append(replace(exercise, seconds=previous.seconds))
+        if exercise.cases is previous.cases and not _judge_differs(exercise, release, before):
+            return replace(exercise, seconds=previous.seconds)
+        changes.append(f"Changed: {exercise.name}")
+        return replace(exercise, seconds=max(exercise.seconds, previous.seconds))
+
+    exercises = [kept(exercise, old.get(exercise.name, exercise)) for exercise in release.exercises]
+    versions = {
+        name: tuple(map(kept, own, before.versions[name])) for name, own in release.versions.items()
+    }
     data = sorted(name for name in {*release.kit, *before.kit} if name.startswith("files/"))
     changes += [f"Changed: {n}" for n in data if release.kit.get(n) != before.kit.get(n)]
     # Students still hold the notebook that they were first given.
     revised = replace(
         release,
         exercises=tuple(exercises),
-        kit={**release.kit, **_edition(release, exercises)},
+        versions=versions,
         dropped=(*before.dropped, *dropped),
         cells=tuple(dict.fromkeys(release.cells + before.cells)),
         prose=tuple(dict.fromkeys(release.prose + before.prose)),
     )
-    return revised, (changes or ["No exercise changed."]) + left_out
+    revised = replace(revised, kit={**revised.kit, **_edition(revised)})
+    return revised, list(dict.fromkeys((changes or ["No exercise changed."]) + left_out))
 
 
 def _require_same_variants(release: Release, before: Release) -> None:
     if release.settings.variants != before.settings.variants:
         raise UserError("A revision cannot change `variants`: students already have theirs.")
-    for id_, exercises in before.variants.items():
-        asked = {exercise.name: _prompt(exercise) for exercise in release.variants.get(id_, ())}
-        for exercise in exercises:
-            if exercise.name in release.points and asked.get(exercise.name) != _prompt(exercise):
-                raise UserError(
-                    f"The question of {exercise.name} would differ from the one handed out."
-                )
+    for id_ in before.variants:
+        now = release.variant(id_) if id_ in release.variants else release
+        asked = {exercise.name: exercise for exercise in now.exercises}
+        for previous in before.variant(id_).exercises:
+            _require_same_question(asked.get(previous.name, previous), previous)
 
 
-def _edition(release: Release, exercises: list[Autograded]) -> dict[str, bytes]:
+def _require_same_question(exercise: Autograded, previous: Autograded) -> None:
+    if (exercise.member, _prompt(exercise)) != (previous.member, _prompt(previous)):
+        raise UserError(f"The question of {exercise.name} would differ from the one handed out.")
+
+
+def _edition(release: Release) -> dict[str, bytes]:
     """Students' checks get only the laws that count."""
     path = f"svmkit/{release.name}.json"
     edition = Edition.decoded(release.kit[path])
-    public = {
-        exercise.name: edition.exercises[exercise.name].keeping_laws(
-            [law.name for law in exercise.laws]
-        )
-        for exercise in exercises
-    }
-    return {path: replace(edition, exercises=public).encoded()}
+    laws = {e.label: [law.name for law in e.laws] for e in release.every_version}
+
+    def counting(exercise: Autograded) -> Autograded:
+        return exercise.keeping_laws(laws[exercise.label])
+
+    exercises = {name: counting(exercise) for name, exercise in edition.exercises.items()}
+    versions = {name: list(map(counting, own)) for name, own in edition.versions.items()}
+    return {path: replace(edition, exercises=exercises, versions=versions).encoded()}
 
 
 def _prompt(exercise: Autograded) -> str:

@@ -32,7 +32,7 @@ def variants_of(
 ) -> list[FrozenExercise]:
     """One audited version for each variant, or none if the question is the same for everyone."""
     question = frozen.question
-    if count == 1 or not isinstance(question, SecretValue):
+    if count == 1 or question.member or not isinstance(question, SecretValue):
         return []
     draws = [random.Random(f"{seed} {question.name} {number}") for number in range(count)]
     if question.prompt:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.formats.release2 import exercise_fields
+from autograder.formats.release3 import exercise_fields
 from autograder.kit import proof
 from autograder.kit.plain import encode
 from tests.solutions.trying import frozen, marked
