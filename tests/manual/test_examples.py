@@ -10,7 +10,7 @@ from tests.support import ROOT
 
 GUIDES = ["instructors", "students", "tas", "authors"]
 # These carry on from the TAs' guide. The last changes the release, and so the marks.
-SEQUELS = ["architecture", "term", "integrations", "revising"]
+SEQUELS = ["architecture", "formats", "term", "integrations", "revising"]
 OTHERS = [name for name in DOCS if name not in GUIDES + SEQUELS]
 
 
