@@ -39,6 +39,11 @@ ENVIRONMENT = {
     "MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1",
     "PATH": os.defpath, "PYTHONHASHSEED": "0", "RAYON_NUM_THREADS": "1", RERUNNING: "1",
 }  # fmt: skip
+# Keep freed arrays for the next call, and take large pages: each new small one costs a fault.
+ENVIRONMENT["GLIBC_TUNABLES"] = (
+    f"glibc.malloc.hugetlb=1:glibc.malloc.trim_threshold={64 << 20}"
+    f":glibc.malloc.mmap_threshold={32 << 20}"
+)
 INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 
@@ -168,7 +173,7 @@ class Worker:
     def _read(self, count: int, seconds: Seconds) -> bytes:
         while len(self._received) < count:
             try:
-                data = self.channel.recv(1 << 16)
+                data = self.channel.recv(1 << 18)
             except TimeoutError:
                 data = None
             except OSError:

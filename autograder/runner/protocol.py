@@ -12,19 +12,22 @@ Two kinds of Load change what follows Loaded. One with `not_to_edit` is followed
 each with its reply. One with `borrowed` sends Borrowing in place of Answered, and gets a Lent for
 each call of the model that it asks for.
 
-A message is its length, plain data as JSON, a zero byte, and the bytes of its arrays in order.
+Each message is plain data, behind its length. A request is MessagePack, which is quick to read. A
+reply is JSON, whose items can be counted before it is read, then a zero byte and its arrays' bytes.
 """
 
 import struct
-from collections.abc import Callable
 from dataclasses import dataclass, field, is_dataclass
 from io import BytesIO
 from typing import Any, TypeVar, get_args
 
 import msgspec
+import numpy as np
+from msgspec import msgpack
+from numpy.typing import NDArray
 
 from ..kit.outcomes import Outcome
-from ..kit.plain import NotPlainError, decode, decode_untrusted, encode
+from ..kit.plain import SENT_DTYPES, NotPlainError, decode_untrusted, encode
 from ..kit.pointing.bench import Attempt
 from ..kit.pointing.edits import Size
 from ..kit.runs.kinds import RunKind
@@ -151,39 +154,47 @@ class Progress:
         self._numbers[0] += 1
 
 
-def packed(message: object) -> bytes:
+def framed(data: bytes) -> bytes:
+    return LENGTH.pack(len(data)) + data
+
+
+def packed(request: object) -> bytes:
+    return msgpack.encode(request, enc_hook=_packed_array)
+
+
+def packed_list(requests: list[bytes]) -> bytes:
+    """One request that holds others. Asks are packed once for the class, and only joined."""
+    return b"".join(map(framed, requests))
+
+
+def from_judge(data: bytes, kind: type[T]) -> T:
+    return msgpack.decode(data, type=kind, ext_hook=_unpacked_array)
+
+
+def _packed_array(array: NDArray[Any]) -> msgpack.Ext:
+    return msgpack.Ext(0, msgpack.encode((array.shape, array.dtype.str, array.tobytes())))
+
+
+def _unpacked_array(code: int, data: memoryview) -> NDArray[Any]:
+    shape, dtype, numbers = msgpack.decode(data)
+    return np.ndarray(shape, SENT_DTYPES[dtype], numbers).copy()
+
+
+def as_reply(message: object) -> bytes:
     numbers = BytesIO()
     text = encode(message, _fields, put=numbers.write)  # an array's length stands for its bytes
     return END_OF_JSON.join([text, numbers.getbuffer()])
 
 
-def packed_list(messages: list[bytes]) -> bytes:
-    """One message that holds others. Asks are packed once for the class, and only joined."""
-    return b"".join(map(framed, messages))
-
-
-def framed(data: bytes) -> bytes:
-    return LENGTH.pack(len(data)) + data
-
-
-def from_judge(data: bytes, kind: type[T]) -> T:
-    return msgspec.convert(decode(*_parts(data)), kind)
-
-
 def from_worker(data: bytes, kind: type[T]) -> T:
     """Raises NotPlainError for anything but a message of that kind."""
-    try:
-        return msgspec.convert(decode_untrusted(*_parts(data)), kind)
-    except msgspec.ValidationError:
-        raise NotPlainError(f"it is no {kind.__name__}") from None
-
-
-def _parts(data: bytes) -> tuple[bytes, Callable[[int], bytes]]:
-    """The JSON, and a reader of the rest. Each byte is read once, so no array is had for free."""
-    stream = BytesIO(data)
+    stream = BytesIO(data)  # each byte is read once, so no array is had for free
     text = stream.read(data.find(END_OF_JSON))
     stream.read(len(END_OF_JSON))
-    return text, stream.read
+    try:
+        return msgspec.convert(decode_untrusted(text, stream.read), kind)
+    except msgspec.ValidationError:
+        raise NotPlainError(f"it is no {kind.__name__}") from None
 
 
 def _fields(value: Any) -> Any:

@@ -51,12 +51,10 @@ class Serving:
         load = Load(
             kind=RunKind.FAST, cells=[(1, WARM_UP)], answers={"f": ["g"]}, modules=["numpy"]
         )
-        requests = BytesIO()
-        _send(requests, load)
         asks = protocol.packed_list([protocol.packed(Ask("f", [(0, [[]])]))])
-        requests.write(protocol.framed(asks))
+        requests = protocol.packed_list([protocol.packed(load), asks])
         main = sys.modules["__main__"]
-        self.serve(BytesIO(requests.getvalue()), BytesIO())
+        self.serve(BytesIO(requests), BytesIO())
         sys.modules["__main__"] = main
 
     def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
@@ -167,5 +165,5 @@ def _read(requests: BinaryIO) -> bytes:
 
 
 def _send(stream: BinaryIO, message: object) -> None:
-    stream.write(protocol.framed(protocol.packed(message)))
+    stream.write(protocol.framed(protocol.as_reply(message)))
     stream.flush()

@@ -15,7 +15,7 @@ from autograder.intake.notebooks import Notebook
 from autograder.kit.plain import NotPlainError, decode_untrusted, encode, plain
 from autograder.markdown import to_html
 from autograder.notebook.program import Program, quoted
-from autograder.runner.protocol import from_worker, packed
+from autograder.runner.protocol import as_reply, from_worker
 from autograder.settings import Limits
 from tests.support import zip_of
 
@@ -77,15 +77,15 @@ def test_the_wire_decoder(data):
 
 
 @settings(max_examples=300)
-@given(damaged(packed([np.eye(2), np.ones(3, bool), np.ones((0, 2)), "x\0"])))
+@given(damaged(as_reply([np.eye(2), np.ones(3, bool), np.ones((0, 2)), "x\0"])))
 def test_a_workers_message(data):
     with within(MB), suppress(NotPlainError):
         value = from_worker(data, list)
-        assert packed(from_worker(packed(value), list)) == packed(value)
+        assert as_reply(from_worker(as_reply(value), list)) == as_reply(value)
 
 
 def test_no_two_arrays_share_a_messages_bytes():
-    text, _, numbers = packed([np.ones(1000)] * 2).partition(b"\0")
+    text, _, numbers = as_reply([np.ones(1000)] * 2).partition(b"\0")
     with pytest.raises(NotPlainError):
         from_worker(text + b"\0" + numbers[:8000], list)
 
