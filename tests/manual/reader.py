@@ -89,7 +89,7 @@ class Reader:
                 _execute(kernel, "".join(setting_up["source"]))
             for block in blocks:
                 if block.role == "cell":
-                    _retype(notebook, block.text)
+                    retype(notebook, block.text)
                     source, printed = block.text, _execute(kernel, block.text)
                 else:
                     require_shown(source, block.text, printed)
@@ -121,7 +121,7 @@ def _editing(path):
     path.write_text(json.dumps(notebook))
 
 
-def _retype(path, source):
+def retype(path, source):
     """Put this in place of the notebook's cell that starts with the same line."""
     with _editing(path) as cells:
         (cell,) = (c for c in cells if "".join(c["source"]).startswith(source.splitlines()[0]))
