@@ -11,8 +11,9 @@ from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect, sync_playwright
 
 from autograder.release.made_up_prose import made_up_answer, write_answer
+from tests.benchmark.timing import WORK, grade
 from tests.marking.classroom import WHY, points, real_server
-from tests.support import svmlab
+from tests.support import Released, svmlab
 
 CLASS_SIZE, MARKED = 3000, 200
 READING = 0.25  # seconds for each answer, far less than a TA takes
@@ -73,3 +74,10 @@ def measure(out):
 
 def _since(start):
     return time.perf_counter() - start
+
+
+def marking():
+    svmlab("new", WORK / "starter")
+    svmlab("release", WORK / "starter", "--out", WORK / "starter-release", "--seed", 1)
+    starter = Released(WORK / "starter-release")
+    measure(grade(starter, write_class(starter, WORK / "written"))[1])

@@ -48,27 +48,23 @@ def for_otter(lab, folder):
     notebook = new_notebook(cells=list(map(new_code_cell, answers_only(lab))))
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     bundle = zip_of(tests | {"otter_config.json": "{}"})
-    # JupyterLab installs this optional package, which would add a second to each otter kernel.
-    put(folder, {"rfc3987_syntax.py": "raise ImportError"})
     return put(folder, tests | {"answers.ipynb": nbformat.writes(notebook), "otter.zip": bundle})
 
 
-def otter_rate(folder, processes, each=6):
-    """Notebooks a second, from warm processes that call `grade_notebook`."""
+def otter_rates(folder, processes, runs, each=3):
+    """Notebooks a second in each run, from warm processes that call `grade_notebook`."""
     with multiprocessing.get_context("fork").Pool(processes) as pool:
         pool.map(_otter_grades, [folder] * processes, 1)
-        start = time.perf_counter()
-        pool.map(_otter_grades, [folder] * (processes * each), 1)
-        return processes * each / (time.perf_counter() - start)
+        for _ in range(runs):
+            start = time.perf_counter()
+            pool.map(_otter_grades, [folder] * (processes * each), 1)
+            yield processes * each / (time.perf_counter() - start)
 
 
 def otter_run_seconds(folder):
     start = time.perf_counter()
     command = Path(sys.executable).with_name("otter")
-    env = os.environ | {"PYTHONPATH": str(folder)}
-    assert "100.000%" in run(
-        command, "run", "-a", "otter.zip", "answers.ipynb", cwd=folder, env=env
-    )
+    assert "100.000%" in run(command, "run", "-a", "otter.zip", "answers.ipynb", cwd=folder)
     return time.perf_counter() - start
 
 
@@ -88,7 +84,6 @@ def floor_seconds(lab, repeats=10):
 
 def _otter_grades(folder):
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # each kernel warns about its transport
-    os.environ["PYTHONPATH"] = str(folder)
     with contextlib.chdir(folder):
         tests = sorted(map(str, Path("tests").glob("*.py")))
         results = grade_notebook(

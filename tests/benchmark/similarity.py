@@ -1,15 +1,12 @@
-"""python -m tests.benchmark.similarity copies|scale [SIZE [SEED]]. See docs/performance.md."""
+"""Evidence of copying: how well it ranks planted copies, and what it costs."""
 
 import io
 import json
 import resource
-import sys
-import tempfile
 import time
 from collections import Counter
 from importlib.util import find_spec
 from itertools import combinations
-from pathlib import Path
 from unittest.mock import patch
 
 from autograder.commands.grade import Request, grade
@@ -17,10 +14,11 @@ from autograder.grading import batch
 from autograder.release.lab import load_lab
 from autograder.release.made_up import declared_sources
 from autograder.reports import folder
+from tests.benchmark.timing import WORK, released
 from tests.similarity.disguises import DISGUISES, UNSEEN, plant
 from tests.similarity.students import honest_class, notebook_of
 from tests.similarity.unrun import unrun
-from tests.support import Released, put, rows_of, svmlab
+from tests.support import put, rows_of
 
 COPIES, FIRST = 10, 15
 
@@ -31,8 +29,9 @@ def made_up(lab, size, seed):
     return works, plant(works, UNSEEN | DISGUISES, COPIES, seed)
 
 
-def copies(lab, work, size=400, seed=2027):
+def copies(size=400, seed=2027):
     """The class is graded in earnest."""
+    lab, work = released("duality", seed=0), WORK / "copies"
     works, planted = made_up(lab, size, seed)
     files = {f"{number:05}.ipynb": notebook_of(lab, w) for number, w in enumerate(works)}
     lab.grade(put(work / "class", files), work / "out")
@@ -70,8 +69,9 @@ def by_copydetect(lab, works):
     }
 
 
-def scale(lab, work, size=3000, seed=2027):
+def similarity(size=3000, seed=2027):
     """No notebook is run: each result is made from its text. Only the comparison is timed."""
+    lab, work = released("duality", seed=0), WORK / "similarity"
     works, planted = made_up(lab, size + 1, seed)
     files = {f"{number:05}.ipynb": json.dumps(number) for number in range(size + 1)}
     late = put(work / "late", dict([files.popitem()]))
@@ -100,12 +100,3 @@ def scale(lab, work, size=3000, seed=2027):
     print(f"==> {len(planted.keys() & list(listed)[:FIRST])} of {COPIES} in the first {FIRST}")
     print("==> honest pairs:", dict(Counter(listed[p] for p in listed if p not in planted)))
     print(f"==> peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB")
-
-
-if __name__ == "__main__":
-    section, *numbers = sys.argv[1:]
-    with tempfile.TemporaryDirectory() as temporary:
-        release = Path(temporary, "duality")
-        svmlab("release", "duality", "--out", release, "--seed", 0)
-        measure = {"copies": copies, "scale": scale}[section]
-        measure(Released(release), Path(temporary), *map(int, numbers))
