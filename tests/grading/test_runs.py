@@ -47,6 +47,11 @@ SETTING_ONE = {
         path = Path("one.txt")
         Path("one.txt").write_text("1")
         ONE = int(Path("one.txt").read_text())""",
+    "SQLite": """
+        import sqlite3
+        with sqlite3.connect("one.db") as db:
+            db.execute("create table constants as select 1")
+        ONE, = sqlite3.connect("one.db").execute("select * from constants").fetchone()""",
     "seterr": """
         old = np.seterr(divide="raise")
         ONE = int(np.geterr()["divide"] == "raise")""",

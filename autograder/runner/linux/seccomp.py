@@ -19,7 +19,7 @@ ALLOWED = """
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 getdents64 flock
     readlink readlinkat getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat rename
     renameat mmap munmap mremap mprotect madvise brk mbind get_mempolicy membarrier
-    sendfile fadvise64 sendto recvfrom
+    fdatasync sendfile fadvise64 sendto recvfrom
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity sched_getparam
     sched_getscheduler sched_get_priority_max sched_get_priority_min getcpu exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigtimedwait rt_sigsuspend sigaltstack pause
@@ -44,7 +44,8 @@ def compiled() -> bytes:
     stream = Arg(1, MASKED_EQ, SOCK_TYPE_MASK, socket.SOCK_STREAM)
     rules.add_rule(ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), stream)
     rules.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+    locks = fcntl.F_GETLK, fcntl.F_SETLK  # for SQLite
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC, *locks):
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
     for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, request))
