@@ -55,11 +55,11 @@ class Load:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    libraries: list[str]  # the modules that it will import, for the server to preload
+    libraries: list[str] = field(default_factory=list)  # that it will import, to be preloaded
     # The rest is of the fast run only.
-    dependencies: dict[str, Dependencies]
-    notes: list[str]
-    takes_shortcuts: bool
+    dependencies: dict[str, Dependencies] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    takes_shortcuts: bool = False
 
 
 @dataclass(frozen=True)

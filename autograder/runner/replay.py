@@ -70,7 +70,7 @@ class Replay:
     ) -> None:
         self.sandbox, self.load, self.files = sandbox, load, files
         self.statement_seconds, self.budget = statement_seconds, budget
-        self.plan = Plan(libraries=[], dependencies={}, notes=[], takes_shortcuts=False)
+        self.plan = Plan()
         self.setbacks: list[Setback] | None = None  # from before any worker saw a hidden case
         self.outcomes: dict[str, dict[int, Outcome]] = defaultdict(dict)
         self.transcripts: dict[str, Transcript] = defaultdict(Transcript)

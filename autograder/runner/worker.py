@@ -88,9 +88,7 @@ class Serving:
         if load.kind is RunKind.FAST:
             _send(replies, _plan(run, set(statements), libraries))
         else:
-            _send(
-                replies, Plan(libraries=libraries, dependencies={}, notes=[], takes_shortcuts=False)
-            )
+            _send(replies, Plan(libraries=libraries))
         self._import_early(imports)
         _send(replies, Imported())
 

@@ -53,13 +53,14 @@ def questions_for(lab, student):
     return {exercise.name: exercise for exercise in variant.exercises}
 
 
-def work(lab, typed, seen, saved_output=""):
+def work(lab, typed, seen, saved_output="", **others):
     """A notebook that gives one id, with the right answers for the variant of another."""
     answers = {
         name: f"{name} = {as_typed(question.cases[-1].want)!r}"
         for name, question in questions_for(lab, seen).items()
+        if name in (HAND, CHOICE)
     }
-    notebook = lab.notebook(**answers)
+    notebook = lab.notebook(**answers, **others)
     first = next(cell for cell in notebook.cells if cell.cell_type == "code")
     first.source = first.source.replace('"solutions"', repr(typed))
     outputs = [new_output("display_data", {"text/markdown": saved_output})]
