@@ -22,6 +22,7 @@ from .pointing import Pointing
 from .results import graded
 from .runs import Runner
 from .saved_checks import SavedChecks
+from .trials import Trials
 from .variants import Variant
 
 
@@ -61,6 +62,7 @@ class Autograder:
         self._sandbox: Sandbox | None = self._start()
         self._second: Sandbox | None = None  # for the model answers, once one is needed
         self._steps: dict[tuple[str, ...], _Steps] = {}
+        self._trials = Trials()
         self._proven = {"numpy"}
 
     def __enter__(self) -> "Autograder":
@@ -113,7 +115,7 @@ class Autograder:
 
     def _steps_for(self, seen: Release) -> _Steps:
         if seen.members not in self._steps:
-            runner = Runner(seen)
+            runner = Runner(seen, self._trials)
             follow_through = FollowThrough(runner, self._second_sandbox)
             self._steps[seen.members] = _Steps(runner, follow_through, Pointing(runner))
         return self._steps[seen.members]

@@ -10,6 +10,7 @@ from ..model.result import Fault, Result, Submission, digest
 from .autograder import Job
 from .cluster import cluster_pool
 from .code import grading_code_digest
+from .ordering import slow_first
 from .pool import Pool, cores, local_pool
 
 T = TypeVar("T")
@@ -39,7 +40,8 @@ def grade_all(
     if scheduler:
         start = partial(cluster_pool, job, scheduler)
     with start() as pool:
-        left = yield from _run(tasks, load, pool, AHEAD * pool.width)
+        ordered = slow_first(tasks, load, job.release.settings.limits, pool.width)
+        left = yield from _run(ordered, load, pool, AHEAD * pool.width)
     # A judge died. Grade the rest one at a time, so that only its cause is a fault.
     while left:
         with start() as pool:

@@ -90,10 +90,10 @@ class Runs:
 class Runner:
     """A worker answers every public case before it is sent a hidden one."""
 
-    def __init__(self, release: Release) -> None:
+    def __init__(self, release: Release, trials: Trials) -> None:
         self.release, self.limits = release, release.settings.limits
         self.public, self.hidden = self._groups(public=True), self._groups(public=False)
-        self._trials = Trials()
+        self._trials = trials
 
     def run(self, sandbox: Sandbox, notebook: Notebook, exercises: Sequence[Autograded]) -> Runs:
         """`exercises` are one variant's, which differ from the release's only in their answers."""

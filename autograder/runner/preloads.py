@@ -5,6 +5,7 @@ The list is fixed, so that no notebook chooses what the unconfined server runs.
 
 IPYTHON = "IPython.core.inputtransformer2"
 FULL_RUN = "autograder.kit.runs.full"
+CVXPY_ENGINE = "cvxpy.reductions.solvers.nlp_solvers.diff_engine.cone_program"
 LIBRARIES = (
     "cvxpy", "matplotlib.pyplot", "pandas", "scipy.linalg", "scipy.optimize", "scipy.sparse",
     "scipy.spatial.distance", "scipy.special", "scipy.stats", "sklearn.metrics",
@@ -12,6 +13,8 @@ LIBRARIES = (
 )  # fmt: skip
 PRELOADS = {name: [name] for name in (IPYTHON, *LIBRARIES)} | {
     "cvxopt": ["cvxopt.coneprog", "cvxopt.misc", "cvxopt.cholmod"],
+    # It imports these only when it solves, which would double the cost of a small problem.
+    "cvxpy": ["cvxpy", "osqp", "clarabel", "scs", CVXPY_ENGINE],
     FULL_RUN: [FULL_RUN, "IPython.core.magics", "IPython.core.completerlib"],
 }
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ...model.written import PICTURE
+from ...notebook.splitting import brackets_opened
 
 TOKENS_IN_A_RUN, WORDS_IN_A_RUN = 4, 3
 LANGUAGE = {*keyword.kwlist, *dir(builtins)}
@@ -118,7 +119,7 @@ def _statements(bare: str) -> Iterator[tuple[int, int]]:
     for found in LINE.finditer(bare):
         line = found[0].rstrip()
         start = found.start() if start is None else start
-        depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
+        depth += brackets_opened(line)
         if depth <= 0 and not line.endswith("\\"):
             yield start, found.start() + len(line)
             start, depth = None, 0
