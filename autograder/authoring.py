@@ -10,6 +10,10 @@ from .declarations import Family as Family
 from .declarations import Mistakes as Mistakes
 from .declarations import Rng as Rng
 from .declarations import optimum_facts as optimum_facts
+from .derivations import Bound as Bound
+from .derivations import Conditions as Conditions
+from .derivations import Derivation as Derivation
+from .derivations import Formula as Formula
 from .kit.authoring import *
 
 if TYPE_CHECKING:

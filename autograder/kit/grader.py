@@ -76,6 +76,25 @@ class Grader:
         case = _exercise(kernel, name).cases[0]
         return None if kernel.edition.varies(name) and not kernel.student_id else deepcopy(case)
 
+    def typeset(self, name: str, *steps: Any) -> Prompt:
+        """The derivation called `name` as mathematics, with a verdict on each line.
+
+        While it is unfinished, pass its steps so far. The last of them is shown.
+        """
+        if RERUNNING in os.environ:
+            return Prompt(SKIPPED.headline)
+        from .derivation import typeset
+
+        namespace = sys._getframe(1).f_globals
+        kernel = Kernel(namespace, self._edition)
+        case = _exercise(kernel, name).cases[-1]
+        if "derivation" not in case.facts:
+            raise ValueError(f"{name} is not a derivation. Try grader.check({name!r}).")
+        if kernel.edition.varies(name) and not kernel.student_id:
+            return Prompt(f"**{ASK_FOR_ID}** Then run this one again.")
+        shown = slice(len(steps) - 1, len(steps)) if steps else slice(None)
+        return Prompt(typeset(steps or namespace.get(name), case, shown))
+
     def check_all(self) -> Check:
         """One line for each exercise."""
         if RERUNNING in os.environ:

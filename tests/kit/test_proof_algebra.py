@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 import pytest
 
+from autograder.kit.notation.invalid import Invalid
 from autograder.kit.proof.formulas import evaluate
-from autograder.kit.proof.report import Invalid
 from autograder.kit.proof.rules import Derivation
 from autograder.kit.proof.signs import Sign, sign
 from autograder.kit.proof.terms import Work

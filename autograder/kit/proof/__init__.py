@@ -8,8 +8,9 @@ from functools import lru_cache
 from threading import Lock
 from typing import Any
 
+from ..notation.invalid import Invalid
 from .reading import read_steps
-from .report import Invalid, Report, Steps
+from .report import Report, Steps
 from .writing import as_markdown
 
 __all__ = ["Report", "check", "typeset"]

@@ -1,8 +1,9 @@
 """Go through the steps in order. One that fails proves nothing, and the rest are still tried."""
 
+from ..notation.invalid import Invalid
 from .formulas import evaluate
 from .reading import FORM
-from .report import Invalid, Line, Report, Steps
+from .report import Line, Report, Steps
 from .rules import RULES, Derivation
 from .slips import require_cited, unknown_rule
 from .terms import XZ, Exp, Value, Work, factors

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from sympy import Rational, S
 
+from ..notation.invalid import Invalid, too_large
 from . import functions
 from .reading import is_exponential, parse
-from .report import Invalid, too_large
 from .terms import GAMMA, XX, XZ, ZZ, Cos, Sin, Value, Work
 
 
@@ -48,8 +48,6 @@ class _Formula:
                 return self.times(one, self.value(operand))
             case ast.BinOp(left, op, right):
                 return self.combine(self.value(left), op, self.value(right))
-            case ast.Attribute(operand):
-                return self.call("factorial", self.value(operand))
             case ast.Call(ast.Name("dot"), [left, right]):
                 return self.times(self.value(left), self.value(right))
             case ast.Call(ast.Name(name), [operand]):
@@ -66,7 +64,7 @@ class _Formula:
                 return self.add(a, b)
             case ast.Sub():
                 return self.add(a, self.times(S.NegativeOne, b))
-            case ast.Mult():
+            case ast.Mult() | ast.MatMult():
                 return self.times(a, b)
             case ast.Div():
                 return self.times(a, functions.power(self.work, _scalar(b), S.NegativeOne))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from sympy import Integer, Mul, S, factorint
 
-from .report import Invalid, too_large
+from ..notation.invalid import Invalid, too_large
 from .signs import is_negative, is_positive, sign
 from .terms import (
     Cos,

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ..notation.invalid import Invalid
 from . import series
 from .formulas import evaluate
 from .functions import linear_in_n, substitute
 from .reading import MOST_ITEMS
-from .report import Invalid
 from .signs import is_negative, sign
 from .terms import POINTS, XX, XZ, ZZ, N, Value, Work
 from .text import text

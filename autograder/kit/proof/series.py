@@ -9,8 +9,8 @@ from math import comb
 
 from sympy import Integer, Mul, Rational, S, Symbol
 
+from ..notation.invalid import Invalid
 from .functions import exp, factorial, hyperbolic, linear_in_n, power, substitute
-from .report import Invalid
 from .signs import is_negative, is_positive, sign
 from .terms import XX, XZ, ZZ, Factorial, Geometric, N, Value, Work, coefficient, factors, terms
 from .text import text

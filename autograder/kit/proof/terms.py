@@ -8,7 +8,7 @@ from typing import Any
 
 from sympy import Add, Function, Mul, S, symbols
 
-from .report import too_large
+from ..notation.invalid import too_large
 
 Value = Any  # a sympy expression in normal form
 

@@ -2,11 +2,13 @@
 
 import ast
 import re
+from dataclasses import dataclass
 
+from ..notation.invalid import Invalid
+from ..notation.latex import POWER, Piece, Typesetter, escaped, letter
 from .reading import is_exponential, parse
-from .report import Invalid, Report
+from .report import Report
 
-SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a piece of LaTeX holds together
 REASONS = {
     "linear": "It is the linear kernel.",
     "constant": "It is a constant that is not negative.",
@@ -22,7 +24,7 @@ REASONS = {
 
 def as_markdown(report: Report, *, has_goal: bool) -> str:
     if not report.lines:
-        return _escaped(report.problem)
+        return escaped(report.problem)
     names: dict[str, str] = {}
     paragraphs = [r"**Proof.** Fix any $\gamma > 0$ and any dimension."]
     for number, line in enumerate(report.lines, 1):
@@ -32,7 +34,7 @@ def as_markdown(report: Report, *, has_goal: bool) -> str:
         except Invalid:
             claim = ""
         if line.problem:
-            verdict = f"**This step fails.** {_escaped(line.problem)}"
+            verdict = f"**This step fails.** {escaped(line.problem)}"
             paragraphs.append(f"✗ **{number}.** {claim} &emsp; {verdict}")
         else:
             reason = _reason(line.step, names)
@@ -41,7 +43,7 @@ def as_markdown(report: Report, *, has_goal: bool) -> str:
     if any(line.problem for line in report.lines):
         ending = "The proof is not complete."
     elif report.problem:
-        ending = f"The proof is not complete. {_escaped(report.problem)}"
+        ending = f"The proof is not complete. {escaped(report.problem)}"
     elif has_goal:
         ending = f"So ${label}$, which is the goal, is PSD. ∎"
     else:
@@ -61,54 +63,22 @@ def _reason(step: tuple[str, ...], names: dict[str, str]) -> str:
     return REASONS[rule].format(*formulas, "n", k=names[needs[0]], point=point)
 
 
-def _escaped(words: str) -> str:
-    return re.sub(r"[\\`*_<>$&\[\]~]", lambda found: f"&#{ord(found.group())};", words)
-
-
 def _latex(formula: str, names: dict[str, str]) -> str:
-    fixed = {"gamma": r"\gamma"} | {c: c for c in "xzn"}
-    return _piece(parse(formula), {"e": "e"} | names | fixed)[0]
+    return _Steps(names).latex(parse(formula))
 
 
-def _piece(node: ast.expr, names: dict[str, str]) -> tuple[str, int]:
-    def held(child: ast.expr, tightness: int = SUM) -> str:
-        latex, own = _piece(child, names)
-        return latex if own >= tightness else rf"\left({latex}\right)"
+@dataclass
+class _Steps(Typesetter):
+    labels: dict[str, str]  # of the valid steps, by name
 
-    match node:
-        case ast.Constant(str(digits)):
-            return digits, ATOM
-        case ast.Name(name):
-            return names.get(name) or rf"\mathrm{{{name.replace('_', '')}}}", ATOM
-        case ast.UnaryOp(op, operand):
-            return "+-"[isinstance(op, ast.USub)] + held(operand, PRODUCT), SUM
-        case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
-            return f"{held(left)} {'+-'[isinstance(op, ast.Sub)]} {held(right, PRODUCT)}", SUM
-        case ast.BinOp(left, ast.Mult(), right) | ast.Call(ast.Name("dot"), [left, right]):
-            loose = isinstance(left, ast.BinOp) and isinstance(left.op, ast.Add | ast.Sub)
-            a, b = held(left, PRODUCT if loose else SUM), held(right, PRODUCT)
-            dot = b[0].isdigit() or (_is_vector(left) and _is_vector(right))
-            return a + (r" \cdot " if dot else r"\,") + b, SUM if a[0] in "+-" else PRODUCT
-        case ast.BinOp(left, ast.Div(), right):
-            return rf"\frac{{{held(left)}}}{{{held(right)}}}", POWER
-        case ast.BinOp(left, _, right):
-            base = "e" if is_exponential(node) else held(left, ATOM)
-            return f"{base}^{{{held(right)}}}", POWER
-        case ast.Attribute(operand) | ast.Call(ast.Name("factorial"), [operand]):
-            return f"{held(operand, ATOM)}!", POWER
-        case ast.Call(ast.Name("norm" | "abs"), [operand]):
-            return rf"\lVert {held(operand)} \rVert", ATOM
-        case ast.Call(ast.Name("sqrt"), [operand]):
-            return rf"\sqrt{{{held(operand)}}}", ATOM
-        case ast.Call(ast.Name(name), [operand]):
-            return rf"\{name}\left({held(operand)}\right)", ATOM
-    raise AssertionError("parse lets nothing else through")
+    def name(self, name: str) -> str:
+        is_notation = name in ("x", "z", "n", "gamma")
+        return letter(name) if is_notation else self.labels.get(name, letter(name))
 
+    def names_a_vector(self, name: str) -> bool:
+        return name in ("x", "z")
 
-def _is_vector(node: ast.expr) -> bool:
-    match node:
-        case ast.UnaryOp(_, inner) | ast.BinOp(inner, ast.Add() | ast.Sub() | ast.Div(), _):
-            return _is_vector(inner)
-        case ast.BinOp(left, ast.Mult(), right):
-            return _is_vector(left) != _is_vector(right)
-    return isinstance(node, ast.Name) and node.id in ("x", "z")
+    def piece(self, node: ast.expr) -> Piece:
+        if isinstance(node, ast.BinOp) and is_exponential(node):
+            return f"e^{{{self.latex(node.right)}}}", POWER
+        return super().piece(node)
