@@ -137,5 +137,6 @@ def gave_a_value(case: Frozen, outcome: Outcome) -> bool:
 def _is_nothing(case: Frozen, outcome: Outcome) -> bool:
     if not isinstance(outcome, Returned):
         return False
-    several = len(case.calls) > 1 and isinstance(outcome.value, list)
-    return all(value is None for value in (outcome.value if several else [outcome.value]))
+    if len(case.calls) > 1 and isinstance(outcome.value, list):
+        return all(value is None for value in outcome.value)
+    return outcome.value is None

@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from importlib import import_module
 from typing import Any, Self
+
+_imported = cache(import_module)  # a judge is looked up for every case
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +56,7 @@ class Judge:
 
     @property
     def target(self) -> Any:
-        return getattr(import_module(f"{self.kit}.{self.module}"), self.function)
+        return getattr(_imported(f"{self.kit}.{self.module}"), self.function)
 
     @property
     def path(self) -> str:
@@ -63,7 +66,7 @@ class Judge:
     @property
     def compare(self) -> Any:
         """That kit's own `compare`, whose `Wrong` this judge raises."""
-        return import_module(f"{self.kit}.compare")
+        return _imported(f"{self.kit}.compare")
 
 
 @dataclass(frozen=True, kw_only=True)
