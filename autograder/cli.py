@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from .commands.platform import require_fork
 from .errors import UserError
 
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -124,7 +125,7 @@ def grade(**options: Any) -> None:
     Run it again after marking by hand, a revision or an interruption. It grades only what has
     changed, and needs no download that it has had before.
     """
-    _require_fork()
+    require_fork()
     from .commands import grade
 
     sys.exit(grade.grade(grade.Request(**options)))
@@ -143,7 +144,7 @@ def explain(**options: Any) -> None:
 
     Given the results folder OUT, it runs the attempt that counts, under the options in force.
     """
-    _require_fork()
+    require_fork()
     from .commands import explain
 
     explain.explain(explain.Request(**options))
@@ -243,7 +244,7 @@ def recover(out: Path) -> None:
 @click.argument("release", type=EXISTING, required=False)
 def doctor(release: Path | None) -> None:
     """Say what this machine enforces, and whether it can grade."""
-    _require_fork()
+    require_fork()
     from .commands import doctor
 
     doctor.doctor(release)
@@ -254,12 +255,7 @@ def doctor(release: Path | None) -> None:
 @UNCONFINED
 def demo(out: Path, unconfined: bool) -> None:
     """Release a lab, make up a class with typical mistakes, and grade it."""
-    _require_fork()
+    require_fork()
     from .commands import demo
 
     sys.exit(demo.demo(out, unconfined))
-
-
-def _require_fork() -> None:
-    if not hasattr(os, "fork"):
-        raise UserError("Grading needs Linux. Use WSL2, or the container of docs/container.md.")

@@ -10,17 +10,20 @@ from pathlib import Path
 def write(path: Path, content: str | bytes) -> None:
     """Leaves a file alone if it already has this content."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
+    folder, name = os.path.split(path)  # pathlib would take as long as the writing
     try:
-        if path.read_bytes() == data:
+        if os.stat(path).st_size == len(data) and path.read_bytes() == data:
             return
     except FileNotFoundError:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+        if not os.path.isdir(folder):
+            path.parent.mkdir(parents=True, exist_ok=True)
+    partial = os.path.join(folder, f".{name}.partial")
     try:
-        partial.write_bytes(data)
+        with open(partial, "wb") as file:
+            file.write(data)
         os.replace(partial, path)
     except BaseException:
-        partial.unlink(missing_ok=True)
+        Path(partial).unlink(missing_ok=True)
         raise
 
 

@@ -86,6 +86,7 @@ class Table:
         return text.encode(self.encoding, errors="replace")
 
 
+@lru_cache(1024)
 def key(text: str) -> str:
     return re.sub(r"[\W_]", "", normalize("NFKC", text).casefold())
 
@@ -164,6 +165,7 @@ def _square(table: Table) -> None:
         row.cells = row.cells[:width] + [""] * (width - len(row.cells))
 
 
+@lru_cache(1024)
 def number(text: str) -> float | None:
     """With a decimal point or a decimal comma."""
     text = normalize("NFKC", text).strip()

@@ -10,7 +10,6 @@ from time import perf_counter
 
 from msgspec.structs import replace
 
-from ..course import migration
 from ..course.arrivals import Arrivals
 from ..course.classroom import Classroom
 from ..course.locks import running
@@ -77,8 +76,11 @@ def _gather(
 ) -> tuple[Classroom, list[Download], set[int]]:
     """Read every input. The record is unchanged, but that one of format 1 is migrated."""
     out, options = request.out, record.options()
-    ledger = migration.read_ledger(out) if stated_format(out) == 1 and not options.lab else None
-    if ledger:
+    ledger = None
+    if stated_format(out) == 1 and not options.lab:
+        from ..course import migration  # late, since it is needed once at most
+
+        ledger = migration.read_ledger(out)
         replaced = [name for name in INPUTS if request.forget or getattr(request, name)]
         options = migration.remembered(out, ledger, replaced)
     if options.lab not in ("", release.name):

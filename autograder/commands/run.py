@@ -1,7 +1,8 @@
 """How every command that changes the record ends: grade what is new, commit, write the views."""
 
-import os
+import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
@@ -12,9 +13,10 @@ from ..course.classroom import Classroom
 from ..course.locks import publishing
 from ..course.record import RECORD
 from ..course.settling import check_folder, check_sheets, settle
-from ..errors import UserError
 from ..model.result import Fault, Status, Submission
+from ..reports.drafts import Drafts
 from ..reports.folder import write_views
+from .platform import require_fork
 from .terminal import counts, listed, outcome, say
 
 T = TypeVar("T")
@@ -45,19 +47,19 @@ def finish(
     """Returns the exit code. The record changes in one transaction, which a kill cannot split."""
     record, earlier = room.record, room.record.options()
     on_record = set(record.attempts())
-    attempts = {attempt.id: attempt for attempt in room.counting.values() if attempt}
-    needed = [a for a in attempts.values() if record.storage.needs_grading(a, room.options.basis)]
+    needed = room.ungraded()
     check_folder(room)
     if len(needed) > LONG_RUN:
         check_sheets(room, sheets)
+    drafts = Drafts(room)
     if needed:
-        _grade(room, needed, machine)
+        _grade(room, needed, machine, drafts)
     with publishing(record.out):
         with record.transaction():
             record.save_attempts(a for a in room.attempts if a not in on_record)
             record.save_options(room.options)
             settled = settle(room, sheets)
-        summary = write_views(settled, strays, with_refs)
+        summary = write_views(settled, drafts, strays, with_refs)
         # A marking page may still be reading the earlier results.
         if earlier.basis != room.options.basis:
             record.storage.keep_only([room.options.basis, earlier.basis])
@@ -78,15 +80,15 @@ def finish(
     return 3 if faults else 0
 
 
-def _grade(room: Classroom, needed: list[Attempt], machine: Machine) -> None:
+def _grade(room: Classroom, needed: list[Attempt], machine: Machine, drafts: Drafts) -> None:
     """Each result is stored as it comes, so an interrupted run loses none."""
     storage, basis = room.record.storage, room.options.basis
-    if not hasattr(os, "fork"):
-        raise UserError("A notebook has to be run for this, and grading needs Linux.")
+    require_fork()
     from ..grading.autograder import Job  # late, since only this part needs Linux
     from ..grading.batch import grade_all
 
     lost = set()
+    owners = {attempt.id: id_ for id_, attempt in room.counting.items() if attempt}
 
     def load(attempt: Attempt) -> Submission:
         if (files := storage.files(attempt)) is None:
@@ -96,20 +98,21 @@ def _grade(room: Classroom, needed: list[Attempt], machine: Machine) -> None:
     ours = storage.release(room.options.release), storage.folder / RECORD
     job = Job(room.release, machine.unconfined, (*machine.private, *ours))
     results = grade_all(job, needed, load, jobs=machine.jobs, scheduler=machine.scheduler)
-    for attempt, result in _with_progress(results, len(needed)):
-        storage.put_result(attempt, basis, LOST if attempt.id in lost else result)
+    with closing(results):  # so that Ctrl+C ends the judges at once
+        for attempt, result in _with_progress(results, len(needed)):
+            storage.put_result(attempt, basis, LOST if attempt.id in lost else result)
+            drafts.prepare(room.student(owners[attempt.id]))  # now, while every core has work
 
 
 def _with_progress(items: Iterable[T], total: int) -> Iterator[T]:
+    if not sys.stderr.isatty():
+        yield from items
+        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield from items
-        return
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    bar = Progress(*columns, console=console, transient=True)
+    bar = Progress(*columns, console=Console(stderr=True), transient=True)
     task = bar.add_task("Grading", total=total)
     try:
         for item in items:

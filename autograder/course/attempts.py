@@ -43,6 +43,8 @@ class Attempt(Struct, frozen=True, kw_only=True):
 def latest(attempts: Sequence[Attempt], zone: tzinfo | None) -> Attempt | None:
     """The last to arrive, of those that are not known to be older than another."""
     live = [attempt for attempt in attempts if not attempt.removed]
+    if len(live) == 1:
+        return live[0]
     newest = [a for a in live if not any(a.is_before(other, zone) for other in live)]
     return max(newest or live, key=lambda attempt: attempt.id, default=None)
 

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from ..errors import UserError, unknown
 from ..formats.releases import open_release
@@ -11,17 +13,20 @@ from ..lms.brightspace import Brightspace
 from ..lms.canvas import Canvas
 from ..lms.directory import Directory
 from ..lms.moodle import Moodle
-from ..model.grade import TOTAL, ManualMark, final_grade
-from ..model.result import Fault, Graded, Result
+from ..model.grade import TOTAL, Grade, ManualMark, final_grade
+from ..model.result import Fault, Result
 from .attempts import Attempt, counting, latest
 from .deadlines import Deadlines
 from .groups import read_groups
 from .members import Member, members_of
+from .memo import Memo, key_of
+from .outlines import Outline
 from .policies import Policies
 from .record import Record
 from .rules import Rules, place
 from .student import Student, file_names
 
+T = TypeVar("T")
 Marks = Mapping[str, Sequence[ManualMark]]  # by student
 
 
@@ -99,21 +104,42 @@ class Classroom:
         found = self.record.storage.result(attempt, self.options.basis)
         return found or Fault("its result is no longer stored: run `svmlab grade` again")
 
+    def ungraded(self) -> list[Attempt]:
+        """Those that count and have no result, or only a fault."""
+        due = {
+            attempt.id: attempt
+            for id_, attempt in self.counting.items()
+            if attempt and not attempt.graded_by and self._outline(id_, self._stamp(id_)).is_due
+        }
+        return list(due.values())
+
+    def save_memos(self) -> None:
+        """After `students`, so that the next run works out only the grades that have changed."""
+        self._outlines.save()
+        self._grades.save()
+
+    def memo(self, name: str, kind: type[T]) -> Memo[T]:
+        return Memo(self.record.storage.cache(self.options.basis) / f"{name}.msgpack", kind)
+
     def marks_of(self, id_: str, marks: Marks) -> list[ManualMark]:
         ids = self.members[id_].ids if id_ in self.members else [id_]
+        if len(ids) == 1:
+            return list(marks.get(ids[0], ()))
         return sorted((m for alias in ids for m in marks.get(alias, ())), key=lambda m: m.id)
 
     def _student(self, member: Member, marks: Marks) -> Student:
         attempt, own = self.counting[member.id], self.marks_of(member.id, marks)
         partners = tuple(id_ for id_ in self._group_of.get(member.id, ()) if id_ != member.id)
         policy = self._policies.policy(member, attempt)
-        result = self.result(member.id)
-        grade = final_grade(result, self._shared(own, partners, marks), policy)
+        counted, stamp = self._shared(own, partners, marks), self._stamp(member.id)
+        made_from = key_of(self.release.digest, stamp, counted, policy)
+        read_result, outline = partial(self.result, member.id), self._outline(member.id, stamp)
+        grade = self._grades.get(made_from, lambda: final_grade(read_result(), counted, policy))
         attention = list(grade.attention)
         if member.mismatch:
             attention.append(f"this submission {member.mismatch} on the roster")
-        if attempt and isinstance(result, Graded) and result.variant:
-            attention += self._on_typed_id(result.typed_id, attempt, [member.id, *partners])
+        if attempt and outline.typed_id is not None:
+            attention += self._on_typed_id(outline.typed_id, attempt, [member.id, *partners])
         # The LMS's latest, even if a partner's file or an emailed one is the one that counts.
         in_lms = latest(
             [a for a in self._own[member.id].attempts if a.feedback_as], self.deadlines.local
@@ -129,9 +155,26 @@ class Classroom:
             partners=partners,
             marks=tuple(own),
             grade=grade,
+            made_from=made_from,
+            outline=outline,
             attention=tuple(attention),
-            read_result=partial(self.result, member.id),
+            read_result=read_result,
         )
+
+    def _stamp(self, id_: str) -> str:
+        attempt = self.counting[id_]
+        return self.record.storage.stamp(attempt, self.options.basis) if attempt else ""
+
+    def _outline(self, id_: str, stamp: str) -> Outline:
+        return self._outlines.get(key_of(stamp), lambda: Outline.of(self.result(id_)))
+
+    @cached_property
+    def _outlines(self) -> Memo[Outline]:
+        return self.memo("outlines", Outline)
+
+    @cached_property
+    def _grades(self) -> Memo[Grade]:
+        return self.memo("grades", Grade)
 
     def _on_typed_id(self, typed: str, attempt: Attempt, own: Sequence[str]) -> list[str]:
         """The id in the notebook chose its variant, so it should be the student's own."""
@@ -151,6 +194,8 @@ class Classroom:
         self, own: list[ManualMark], partners: Sequence[str], marks: Marks
     ) -> list[ManualMark]:
         """A partner's mark serves where the student has none. A total is one student's alone."""
+        if not partners:
+            return own
         last = {mark.question: mark for mark in own}
         marked = {TOTAL, *(name for name, mark in last.items() if mark.points is not None)}
         theirs = [m for id_ in partners for m in self.marks_of(id_, marks)]

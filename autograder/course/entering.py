@@ -41,6 +41,8 @@ class Entering:
         return list(found.values())
 
     def _edit(self, sheet: Sheet, entry: Entry, marks: list[ManualMark]) -> ManualMark | None:
+        if entry.is_blank and not marks:
+            return None
         member = self.room.members.get(entry.student)
         base = Base.of(entry, member.ids if member else [entry.student], marks)
         is_confirmed = bool(base and base.is_noted and entry.note == "")

@@ -1,6 +1,6 @@
 """Every change to a grade, with its cause and the totals before and after."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 import msgspec
@@ -34,6 +34,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     release: str
     revised: datetime | None = None  # when a total that had been final last changed
     was_final: bool = False
+    made_from: str = ""  # as the Student had it
 
     def subject(self, question: str) -> Subject | None:
         line = self.lines.get(question)
@@ -53,12 +54,36 @@ class Change(Struct, frozen=True, kw_only=True):
     is_move: bool  # as against a first grading, or the first mark of an answer that awaited one
 
 
-_STANDINGS = msgspec.json.Decoder(Standing)
+class Heading(Struct, frozen=True):
+    """The fields of a Standing that every run needs."""
+
+    made_from: str = ""
+    revised: datetime | None = None
 
 
-def standings(record: Record) -> dict[str, Standing]:
-    with record.reading():
-        return {id_: _STANDINGS.decode(text) for id_, text in record.pairs("standings").items()}
+class Standings(Mapping[str, Standing]):
+    """By student, as the record has them now. Few are needed whole, so each is decoded late."""
+
+    def __init__(self, record: Record) -> None:
+        self._record, self._texts = record, record.pairs("standings")
+        with record.reading():
+            decode = msgspec.json.Decoder(Heading).decode
+            self.headings = {id_: decode(text) for id_, text in self._texts.items()}
+
+    def __getitem__(self, student: str) -> Standing:
+        text = self._texts[student]
+        with self._record.reading():
+            return msgspec.json.decode(text, type=Standing)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def is_current(self, student: Student) -> bool:
+        heading = self.headings.get(student.id)
+        return heading is not None and heading.made_from == student.made_from
 
 
 def save_standing(record: Record, student: str, standing: Standing) -> None:
@@ -77,21 +102,24 @@ def changes_of(record: Record, ids: Sequence[str]) -> list[Change]:
 
 
 def log(
-    record: Record, release: Release, students: list[Student], before: dict[str, Standing]
-) -> tuple[dict[str, Standing], list[Change]]:
-    """Record how the grades differ from `before`. Returns the new standings, and the changes."""
-    after = {s.id: _standing(s, release, before.get(s.id)) for s in students}
-    changed = [student for student in students if after[student.id] != before.get(student.id)]
-    changes = [c for s in changed for c in _changes(s, before.get(s.id), after[s.id])]
-    gone = sorted(before.keys() - after.keys())
-    changes += [_left(id_, before[id_]) for id_ in gone if before[id_].submission]
+    record: Record, release: Release, students: list[Student], before: Standings
+) -> tuple[dict[str, datetime | None], list[Change]]:
+    """Record how the grades differ from `before`. Returns each `revised`, and the changes."""
+    revised = {id_: heading.revised for id_, heading in before.headings.items()}
+    gone = sorted(revised.keys() - {student.id for student in students})
+    changes: list[Change] = []
     with record.transaction():
+        for student in (student for student in students if not before.is_current(student)):
+            old = before.get(student.id)
+            new = _standing(student, release, old)
+            changes += _changes(student, old, new)
+            revised[student.id] = new.revised
+            save_standing(record, student.id, new)
+        changes += [_left(id_, before[id_]) for id_ in gone if before[id_].submission]
         for change in changes:
             record.put("changes", change)
-        for student in changed:
-            save_standing(record, student.id, after[student.id])
         record.db.executemany("DELETE FROM standings WHERE student = ?", [(id_,) for id_ in gone])
-    return after, changes
+    return revised, changes
 
 
 def _standing(student: Student, release: Release, before: Standing | None) -> Standing:
@@ -110,6 +138,7 @@ def _standing(student: Student, release: Release, before: Standing | None) -> St
         release=release.digest,
         revised=revised,
         was_final=grade.is_final or (before is not None and before.was_final),
+        made_from=student.made_from,
     )
 
 
@@ -160,7 +189,7 @@ def _cause(student: Student, name: str, old: Standing, new: Standing) -> str:
     was, is_ = old.lines.get(name), new.lines.get(name)
     if was is None or is_ is None:
         return "the exercise was added" if was is None else "the exercise was dropped"
-    score = student.grade.markable[name]
+    score = student.grade.score(name)
     if was.out_of != is_.out_of:
         return f"its maximum changed from {was.out_of:g} to {is_.out_of:g}"
     if old.submission != new.submission:

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..errors import UserError
 from ..lms.directory import Directory, names_clash
@@ -14,8 +15,7 @@ from ..tables import key
 from .attempts import Attempt
 
 
-@dataclass(frozen=True, kw_only=True)
-class Member:
+class Member(Struct, frozen=True, kw_only=True):
     id: str
     name: str
     ids: tuple[str, ...]  # all under which the record may hold something of theirs

@@ -23,10 +23,10 @@ class OwnFiles:
         self.record, self.out = record, record.out
         self.known: dict[str, str] = record.pairs("views")
         self.present = {
-            f"{folder}/{os.fsencode(name).decode(errors='replace')}"
+            f"{folder}/{name.decode(errors='replace')}"
             for folder in FOLDERS
             if (self.out / folder).is_dir()
-            for name in os.listdir(self.out / folder)
+            for name in os.listdir(bytes(self.out / folder))
         }
 
     def path(self, name: str) -> Path:
@@ -40,6 +40,10 @@ class OwnFiles:
             return checksum(self.path(name).read_bytes()) not in self.known.get(name, "").split()
         except FileNotFoundError:
             return False
+
+    def is_current(self, name: str, key: str) -> bool:
+        """Whether a student's file is there, and was made from what this key stands for."""
+        return self.known.get(name) == key and name in self.present
 
     def require_room(self, names: Iterable[str]) -> None:
         if foreign := [name for name in names if self.is_foreign(name)]:

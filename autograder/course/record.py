@@ -75,8 +75,8 @@ class Record:
             detect_types=sqlite3.PARSE_DECLTYPES,
             check_same_thread=False,
         )
-        self.db.row_factory = sqlite3.Row
         self._unjournalled: list[ManualMark] = []
+        self._tables: dict[str, tuple[tuple[int, int], list[Any]]] = {}
 
     @classmethod
     def open(cls, out: Path) -> Self:
@@ -127,11 +127,26 @@ class Record:
             raise UserError(f"The record in {self.out} cannot be written: {error}.") from None
         finally:
             self._unjournalled.clear()
+            self._tables.clear()  # what was read within it may have been rolled back
 
     def select(self, kind: type[T], query: str, *values: object) -> list[T]:
         with self.reading():
             rows = self.db.execute(query, values)
-            return [msgspec.convert(dict(row), kind, strict=False) for row in rows]
+            names = [column[0] for column in rows.description]
+            fields = (dict(zip(names, row, strict=True)) for row in rows)
+            return [msgspec.convert(row, kind, strict=False) for row in fields]
+
+    def outside_commits(self) -> int:
+        """A number that changes whenever another process or thread has written."""
+        with self.reading():
+            return int(self.db.execute("PRAGMA data_version").fetchone()[0])
+
+    def _table(self, kind: type[T], name: str) -> list[T]:
+        """All its rows. They are read again only if something has been written since."""
+        state = self.outside_commits(), self.db.total_changes
+        if name not in self._tables or self._tables[name][0] != state:
+            self._tables[name] = state, self.select(kind, f"SELECT * FROM {name} ORDER BY id")
+        return list(self._tables[name][1])
 
     def pairs(self, table: str) -> dict[str, Any]:
         """A table of two columns."""
@@ -168,7 +183,7 @@ class Record:
             self.db.executemany("REPLACE INTO options VALUES (?, ?)", rows)
 
     def attempts(self) -> list[Attempt]:
-        return self.select(Attempt, "SELECT * FROM attempts ORDER BY id")
+        return self._table(Attempt, "attempts")
 
     def save_attempts(self, attempts: Iterable[Attempt]) -> None:
         with self.transaction():
@@ -192,10 +207,14 @@ class Record:
 
     def marks(self, students: Sequence[str] | None = None) -> dict[str, list[ManualMark]]:
         """Every mark ever given, by student and oldest first."""
-        only = "" if students is None else f"WHERE student IN ({', '.join('?' for _ in students)})"
+        if students is None:
+            marks = self._table(ManualMark, "marks")
+        else:
+            blanks = ", ".join("?" for _ in students)
+            query = f"SELECT * FROM marks WHERE student IN ({blanks}) ORDER BY id"
+            marks = self.select(ManualMark, query, *students)
         found = defaultdict(list)
-        query = f"SELECT * FROM marks {only} ORDER BY id"
-        for mark in self.select(ManualMark, query, *(students or ())):
+        for mark in marks:
             found[mark.student].append(mark)
         return found
 

@@ -13,7 +13,7 @@ import msgspec
 from ..errors import UserError
 from ..model.grade import ManualMark
 from . import migration
-from .history import moves, standings
+from .history import Standings, moves
 from .own_files import OwnFiles
 from .record import (
     BACKUP,
@@ -84,8 +84,9 @@ def _is_sound(out: Path) -> bool:
             migration.read_ledger(out)
             return True
         with Record.open(out) as record:
-            for read in (Record.attempts, Record.marks, Record.files, OwnFiles, standings, moves):
+            for read in (Record.attempts, Record.marks, Record.files, OwnFiles, moves):
                 read(record)
+            dict(Standings(record))
     except Damaged:
         return False
     return True

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from ..errors import UserError
 from ..model.result import Status
 from .classroom import Classroom
 from .entering import Entering
-from .history import Change, Standing, log, standings
+from .history import Change, Standings, log
 from .own_files import CLASS_FILES, OwnFiles, pages_of
 from .rules import INPUTS, place
 from .sheet import SHEET, Sheet
@@ -21,7 +22,7 @@ class Settled:
 
     room: Classroom
     students: list[Student]
-    standings: dict[str, Standing]
+    revised: dict[str, datetime | None]  # when each total that had been final last changed
     changes: list[Change]  # since the views were last written
     sheet: Sheet | None
     ignored_sheets: list[Path]  # they lie beside marks.csv, and hold marks that the record lacks
@@ -51,14 +52,14 @@ def check_folder(room: Classroom) -> None:
 
 def check_sheets(room: Classroom, other_sheets: Sequence[Path]) -> None:
     """Raise now what `settle` would."""
-    entering = Entering(room, standings(room.record))
+    entering = Entering(room, Standings(room.record))
     for path in _sheets(room.record.out, other_sheets):
         entering.edits(entering.read(path))
 
 
 def settle(room: Classroom, other_sheets: Sequence[Path] = ()) -> Settled:
     """In one transaction with whatever made `room` so, if the caller has begun one."""
-    record, before = room.record, standings(room.record)
+    record, before = room.record, Standings(room.record)
     entering, sheets = Entering(room, before), {}
     for path in _sheets(record.out, other_sheets):
         sheet = sheets[path] = entering.read(path)
@@ -67,16 +68,17 @@ def settle(room: Classroom, other_sheets: Sequence[Path] = ()) -> Settled:
                 record.save_mark(mark)
     students = room.students()
     _require_results(room, students)
+    room.save_memos()
     with record.transaction():
         new = room.files.items() - record.files().items()
         record.save_files(new)
-        _follow_digests(room, students)
-        after, changes = log(record, room.release, students, before)
+        _follow_digests(room, [student for student in students if not before.is_current(student)])
+        revised, changes = log(record, room.release, students, before)
     beside = sorted(set(record.out.glob("*[mM]arks*.csv")) - {record.out / SHEET})
     return Settled(
         room=room,
         students=students,
-        standings=after,
+        revised=revised,
         changes=changes,
         sheet=sheets.get(record.out / SHEET),
         ignored_sheets=[path for path in beside if _has_edits(entering, path)],

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
+
 from ..errors import unknown
 from ..model.grade import ManualMark
 from ..model.result import digest
@@ -14,8 +16,7 @@ NOTE, REF = "to check", "ref"
 HEADER = ["student", "name", "question", "mark", "out of", "comment", "reason", NOTE, REF]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Entry:
+class Entry(Struct, frozen=True, kw_only=True):
     """A row of the sheet."""
 
     row: Row
@@ -41,8 +42,7 @@ class Sheet:
     entries: list[Entry]
 
 
-@dataclass(frozen=True)
-class Base:
+class Base(Struct, frozen=True):
     """What a row showed when svmlab wrote it. Only a difference from this is the TA's doing."""
 
     answer: str

@@ -1,28 +1,21 @@
 """What the record keeps beside its tables: submissions, releases, and the cache of results."""
 
+import io
+import os
 import shutil
 import zipfile
 import zlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from threading import Lock
 
 import msgspec
 
 from ..files import write, zipped
-from ..formats import results1
-from ..model.result import (
-    Ambiguous,
-    Fault,
-    Graded,
-    Result,
-    Unreadable,
-    checksum,
-    digest,
-    files_digest,
-)
+from ..model.result import Fault, Result, Unreadable, checksum, digest, files_digest
 from .attempts import Attempt
 
-REMEMBERED_BYTES = 32 << 20  # of JSON, which takes four times that as objects
+REMEMBERED_BYTES = 5 << 20  # of JSON, which takes four times that as objects
 _RESULTS: msgspec.json.Decoder[Result] = msgspec.json.Decoder(Result)
 
 
@@ -31,18 +24,18 @@ class Storage:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._remembered: dict[tuple[str, ...], Result] = {}
-        self._room = REMEMBERED_BYTES
+        self._remembered: dict[str, tuple[Result, int]] = {}
+        self._room, self._lock = REMEMBERED_BYTES, Lock()  # the marking page has many threads
 
     def put_files(self, files: Mapping[str, bytes]) -> str:
         """Returns their digest."""
         submission = files_digest(files)
         if not self.zip_of(submission).exists():
-            write(self.zip_of(submission), zipped(files.items(), quickly=True))
+            write(self.zip_of(submission), _uncompressed(files))
         return submission
 
     def zip_of(self, submission: str) -> Path:
-        return self.folder / "submissions" / f"{submission}.zip"
+        return self.folder / f"submissions/{submission}.zip"
 
     def files(self, attempt: Attempt) -> dict[str, bytes] | None:
         """None if they were refused, never stored, or are damaged."""
@@ -75,21 +68,37 @@ class Storage:
         """None if it has to be graded, as when another version stored it."""
         if attempt.refusal:
             return Unreadable(attempt.refusal)
+        path = self._result_path(attempt, basis)
+        if remembered := self._remembered.get(path):
+            return remembered[0]
         try:
+            with open(path, "rb", buffering=0) as file:
+                data = file.read()
             if attempt.graded_by:
-                return results1.result(self.format_1_result(attempt.student).read_bytes())
-            return self._decoded(attempt, basis)
-        except (FileNotFoundError, msgspec.MsgspecError):
-            return None
+                from ..formats import results1  # late, since few folders began in that format
 
-    def needs_grading(self, attempt: Attempt, basis: str) -> bool:
-        if attempt.refusal or attempt.graded_by:
-            return False
-        return not isinstance(self.result(attempt, basis), Graded | Ambiguous | Unreadable)
+                return results1.result(data)
+            result = _RESULTS.decode(data)
+        except (FileNotFoundError, UnicodeError, msgspec.MsgspecError):
+            return None
+        self._remember(path, result, len(data))
+        return result
+
+    def stamp(self, attempt: Attempt, basis: str) -> str:
+        """It changes whenever the attempt's result may have, and costs no reading."""
+        if attempt.refusal:
+            return f"refused: {attempt.refusal}"
+        try:
+            file = os.stat(self._result_path(attempt, basis))
+        except FileNotFoundError:
+            return "none"
+        return f"{basis} {attempt.submission} {attempt.student} {file.st_size} {file.st_mtime_ns}"
 
     def put_result(self, attempt: Attempt, basis: str, result: Result) -> None:
         """A fault is kept only to be shown: the next run grades it again."""
-        write(self._cached(attempt, basis), msgspec.json.encode(result))
+        path, data = self._result_path(attempt, basis), msgspec.json.encode(result)
+        write(Path(path), data)
+        self._remember(path, result, len(data))
 
     def format_1_result(self, student: str) -> Path:
         return self.folder / "format-1" / f"{digest(student)}.json"
@@ -103,18 +112,29 @@ class Storage:
             if folder.name not in bases:
                 shutil.rmtree(folder, ignore_errors=True)
 
-    def _decoded(self, attempt: Attempt, basis: str) -> Result:
-        """A run reads each result several times, so as many as fit stay in memory."""
-        key = basis, attempt.submission, attempt.student
-        if key in self._remembered:
-            return self._remembered[key]
-        data = self._cached(attempt, basis).read_bytes()
-        result = _RESULTS.decode(data)
-        if len(data) <= self._room and not isinstance(result, Fault):
-            self._remembered[key] = result
-            self._room -= len(data)
-        return result
+    def _remember(self, path: str, result: Result, size: int) -> None:
+        """A run reads each new result several times, so the latest stay in memory."""
+        with self._lock:
+            if path not in self._remembered and not isinstance(result, Fault):
+                self._remembered[path] = result, size
+                self._room -= size
+            while self._room < 0:
+                self._room += self._remembered.pop(next(iter(self._remembered)))[1]
 
-    def _cached(self, attempt: Attempt, basis: str) -> Path:
+    def _result_path(self, attempt: Attempt, basis: str) -> str:
+        """As text, since a Path for everyone in a large class takes longer than their grades."""
+        if attempt.graded_by:
+            return str(self.format_1_result(attempt.student))
         key = digest(f"{attempt.submission} {attempt.student}")
-        return self.cache(basis) / f"{key}.json"
+        return f"{self.folder}/cache/{basis}/{key}.json"
+
+
+def _uncompressed(files: Mapping[str, bytes]) -> bytes:
+    """A notebook with plots takes as long to compress as to grade, and shrinks by little."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, data)
+    return buffer.getvalue()

@@ -3,18 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..lms.system import Person
 from ..model.grade import Grade, ManualMark
 from ..model.result import Result, digest
 from .attempts import Attempt
+from .outlines import Outline
 
 UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.|^(con|prn|aux|nul|com\d|lpt\d)$', re.IGNORECASE)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Student:
+class Student(Struct, frozen=True, kw_only=True):
     id: str
     name: str
     file: str  # under results/ and feedback/
@@ -25,6 +26,8 @@ class Student:
     partners: tuple[str, ...]  # the rest of their group
     marks: tuple[ManualMark, ...]  # all that were ever given to them, oldest first
     grade: Grade
+    made_from: str  # a digest of all that the grade depends on, the result included
+    outline: Outline
     attention: tuple[str, ...]
     read_result: Callable[[], Result | None]
 

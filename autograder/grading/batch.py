@@ -1,6 +1,6 @@
 """Grade many submissions at once, on this machine's cores or on a cluster."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from functools import partial
 from typing import TypeVar
@@ -32,7 +32,7 @@ def grade_all(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> Iterator[tuple[T, Result]]:
+) -> Generator[tuple[T, Result], None, None]:
     """Each task with its result, as it is done. `load` is called late, to keep memory flat."""
     if not tasks:
         return

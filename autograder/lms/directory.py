@@ -42,6 +42,8 @@ def _id_spellings(text: str) -> Iterator[tuple[int, str]]:
 
 def _name_spellings(name: str) -> Iterator[str]:
     """Letters only, first name first and last name first, as in "Quill, Mara" and quillmara."""
+    if not name:
+        return
     plain = _unaccented(name)
     last, comma, first = plain.partition(",")
     if not comma:

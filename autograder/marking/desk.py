@@ -38,7 +38,7 @@ class Desk:
         self.load()
 
     def load(self) -> None:
-        self._commits = self._outside_commits()
+        self._commits = self.record.outside_commits()
         last_mark, room = self._last_mark(), Classroom.load(self.record)
         scripts = {student.id: Script.of(student) for student in room.students()}
         self.last_mark, self.room, self.scripts = last_mark, room, scripts
@@ -46,7 +46,7 @@ class Desk:
 
     def refresh(self) -> str:
         """Read what has changed. Returns a version, which changes whenever the page should."""
-        if (commits := self._outside_commits()) != self._commits:
+        if (commits := self.record.outside_commits()) != self._commits:
             self._commits = commits
             if not self.room.is_current() or self._has_fault_gone():
                 self.load()
@@ -66,7 +66,7 @@ class Desk:
 
     def _version(self, last_mark: int) -> str:
         query = "SELECT key, iif(key LIKE 'rubric/%', value, '') FROM marking ORDER BY key"
-        kept = [tuple(row) for row in self.record.db.execute(query)]
+        kept = self.record.db.execute(query).fetchall()
         return digest(repr((self._loaded, last_mark, kept)))
 
     def _has_fault_gone(self) -> bool:
@@ -74,9 +74,6 @@ class Desk:
         students = (script.student for script in self.scripts.values())
         faults = (student for student in students if student.grade.status is Status.FAULT)
         return any(not isinstance(student.result, Fault) for student in faults)
-
-    def _outside_commits(self) -> int:
-        return int(self.record.db.execute("PRAGMA data_version").fetchone()[0])
 
     def _last_mark(self) -> int:
         return int(self.record.db.execute("SELECT ifnull(max(id), 0) FROM marks").fetchone()[0])

@@ -74,7 +74,7 @@ class Script:
         )
 
     def score(self, question: str) -> Score:
-        return self.student.grade.markable[question]
+        return self.student.grade.score(question)
 
     def key(self, question: str) -> str:
         """Identical written answers share one, unless a TA gave a reason to treat one apart."""

@@ -15,7 +15,7 @@ from .result import Fault, Graded, Result, Status
 TOTAL = "total"  # the "question" of a mark that replaces the whole grade
 
 
-class Subject(Struct, frozen=True):
+class Subject(Struct, frozen=True, gc=False):
     """What a mark is given to."""
 
     answer: str  # the answer's digest; the submission's, for a total or where nothing was run
@@ -77,7 +77,7 @@ class Wait(Enum):
 RETURNED = (Wait.CHANGED, Wait.RESCALED, Wait.DISPUTED)
 
 
-class Score(Struct, frozen=True, kw_only=True):
+class Score(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """One question of one student."""
 
     subject: Subject
@@ -112,9 +112,12 @@ class Grade(Struct, frozen=True, kw_only=True, dict=True):
             return None
         return round(self.raw - self.penalty, 4)
 
-    @cached_property
+    @property
     def markable(self) -> dict[str, Score]:
         return self.scores | {TOTAL: self.override}
+
+    def score(self, question: str) -> Score:
+        return self.override if question == TOTAL else self.scores[question]
 
     @cached_property
     def awaiting(self) -> list[str]:

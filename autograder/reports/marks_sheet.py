@@ -18,12 +18,12 @@ def marks_sheet(settled: Settled, *, with_refs: bool = False) -> bytes:
     """A sheet that lacks our last two columns gains them only if a row has to be rewritten."""
     sheet, students = settled.sheet, {student.id: student for student in settled.students}
     present = {(entry.student, entry.question) for entry in sheet.entries} if sheet else set()
-    added = [
-        _cells(student, question)
-        for question in settled.room.maxima
-        for student in settled.students
-        if (student.id, question) not in present and _needs_row(student, question)
-    ]
+    wanted: dict[str, list[Cells]] = {question: [] for question in settled.room.maxima}
+    for student in settled.students:
+        for question in _in_question(student):
+            if (student.id, question) not in present and _needs_row(student, question):
+                wanted[question].append(_cells(student, question))
+    added = [cells for rows in wanted.values() for cells in rows]
     if sheet is None:
         rows = [HEADER, *([cells[name] for name in HEADER] for cells in added)]
         return ("\ufeff" + write_rows(rows, ",")).encode(errors="replace")
@@ -64,19 +64,26 @@ def _own_mark(student: Student, question: str, score: Score) -> ManualMark | Non
     return in_force([mark for mark in student.marks if mark.question == question], score.subject)
 
 
+def _in_question(student: Student) -> set[str]:
+    """The questions that may need a row."""
+    marked = {mark.question for mark in student.marks}
+    names = {name for name, score in student.grade.scores.items() if score.wait or name in marked}
+    return names | {TOTAL}
+
+
 def _needs_row(student: Student, question: str) -> bool:
-    grade, score = student.grade, student.grade.markable[question]
+    grade, score = student.grade, student.grade.score(question)
     mark = _own_mark(student, question, score)
     if mark and (mark.points is not None or mark.comment or mark.disputed):
         return True
     if question == TOTAL:  # nothing could be run, and only a TA can say what counts
-        is_bare = all(s.points is None and not s.wait for s in grade.scores.values())
-        return is_bare and grade.status is Status.NEEDS_REVIEW
+        is_held = grade.status is Status.NEEDS_REVIEW
+        return is_held and all(s.points is None and not s.wait for s in grade.scores.values())
     return score.wait is not None and all(student.id < partner for partner in student.partners)
 
 
 def _is_outdated(sheet: Sheet, entry: Entry, student: Student) -> bool:
-    score = student.grade.markable[entry.question]
+    score = student.grade.score(entry.question)
     if entry.out_of is not None and abs(entry.out_of - score.subject.out_of) > 1e-3:
         return True
     if score.wait is Wait.DISPUTED and entry.note is None:
@@ -85,7 +92,7 @@ def _is_outdated(sheet: Sheet, entry: Entry, student: Student) -> bool:
 
 
 def _cells(student: Student, question: str) -> Cells:
-    score = student.grade.markable[question]
+    score = student.grade.score(question)
     mark = _own_mark(student, question, score)
     note, ref = _tie(student, question)
     values = {
@@ -104,7 +111,7 @@ def _cells(student: Student, question: str) -> Cells:
 
 def _tie(student: Student, question: str) -> tuple[str, str]:
     """The row's note and ref."""
-    score = student.grade.markable[question]
+    score = student.grade.score(question)
     mark = _own_mark(student, question, score)
     note = _note(student, score) if mark == score.mark else ""
     return note, Base(score.subject.answer, mark, bool(note)).ref(student.id, question)

@@ -1,13 +1,14 @@
 """The HTML pages: a student's feedback, the written answers, and the class report."""
 
 import statistics
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from markupsafe import Markup
 
 from ..course.classroom import Classroom
+from ..course.memo import Memo, key_of
 from ..course.rubrics import Item, Rubric, rubric_of
 from ..course.settling import Settled
 from ..course.student import Student
@@ -15,8 +16,7 @@ from ..kit.questions import SecretValue
 from ..kit.variants import SHOWN_BELOW
 from ..model.release import Release
 from ..model.result import Graded, Result, Status
-from ..templating import markdown, render
-from .rendered import Rendered
+from ..templating import macro, markdown, render
 from .shown import Shown
 from .spreadsheets import is_excused
 from .statistics import distribution, findings, written_figures
@@ -81,7 +81,7 @@ def _trusted_html(text: str) -> Markup:
     return markdown(text, trusted=True)
 
 
-def written(settled: Settled, rendered: Rendered) -> str:
+def written(settled: Settled) -> str:
     release, answers = settled.room.release, {}
     for name in (question.name for question in release.written):
         scores = ((student, student.grade.scores[name]) for student in settled.students)
@@ -90,14 +90,18 @@ def written(settled: Settled, rendered: Rendered) -> str:
             (s, score) for s, score in scores if score.subject.answer != score.subject.submission
         ]
         answered = [(student, score) for student, score in read if score.wait or score.mark]
-        answers[name] = sorted(answered, key=lambda pair: pair[1].wait is None)
-    return render(
+        answered.sort(key=lambda pair: pair[1].wait is None)
+        answers[name] = [student for student, _ in answered]
+    cards = settled.room.memo("cards", str)
+    page = render(
         "written.html",
         release=release,
         answers=answers,
         most=MOST_ON_A_PAGE,
-        html=rendered.html,
+        card=partial(_piece, cards, macro("rows.html", "written_card")),
     )
+    cards.save()
+    return page
 
 
 def report(settled: Settled, notices: Sequence[str], strays: Sequence[str], similar: int) -> str:
@@ -105,8 +109,10 @@ def report(settled: Settled, notices: Sequence[str], strays: Sequence[str], simi
     excused = {student.id: student for student in students if is_excused(settled, student)}
     rubrics = {w.name: rubric_of(settled.room.record, w) for w in release.written}
     totals = [s.grade.total for s in students if s.grade.total is not None]
-    return render(
+    rows = settled.room.memo("rows", str)
+    page = render(
         "report.html",
+        row=partial(_piece, rows, macro("rows.html", "report_row")),
         release=release,
         students=students,
         notices=notices,
@@ -123,3 +129,11 @@ def report(settled: Settled, notices: Sequence[str], strays: Sequence[str], simi
         counts=distribution(totals, release.possible),
         findings=findings(release, students),
     )
+    rows.save()
+    return page
+
+
+def _piece(memo: Memo[str], draw: Callable[..., str], student: Student, *about: str) -> Markup:
+    """One student's part of a class-wide page, which is drawn again only when it has changed."""
+    key = key_of(student.made_from, student.id, student.name, student.file, about)
+    return Markup(memo.get(key, lambda: str.__str__(draw(student, *about))))

@@ -56,7 +56,7 @@ def uploads(settled: Settled) -> list[Upload]:
         if not person or total is None or not student.grade.is_final:
             continue
         if not is_excused(settled, student):
-            revised = settled.standings[student.id].revised
+            revised = settled.revised[student.id]
             is_since = revised is not None and revised >= rules.options.roster.given
             found.append(Upload(person, total, revised if is_since else None))
     return found

@@ -1,7 +1,8 @@
 """What the class found hard: the figures behind the report."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..course.rubrics import Item, Rubric
 from ..course.student import Student
@@ -27,9 +28,14 @@ class Group:
     """Students whose answers to one exercise are wrong in the same way."""
 
     exercise: str
-    example: MarkedAnswer
     mistake: str = ""
     students: list[Student] = field(default_factory=list)
+
+    @cached_property
+    def example(self) -> MarkedAnswer:
+        result = self.students[0].result
+        assert isinstance(result, Graded)
+        return result.answers[self.exercise]
 
 
 @dataclass
@@ -71,22 +77,21 @@ def distribution(totals: list[float], possible: float) -> list[int]:
 
 
 def findings(release: Release, students: list[Student]) -> Findings:
-    """In one pass, since each result has to be read from disk."""
-    scores, blank = defaultdict(list), Counter[str]()
+    run = [student for student in students if student.outline.is_run]
+    scores = {}
+    for name in (exercise.name for exercise in release.exercises):
+        given = (student.grade.scores[name].points for student in run)
+        scores[name] = [points for points in given if points is not None]
+    blank = Counter[str]()
     mistakes: dict[tuple[str, str], Group] = {}
     unnamed: dict[tuple[str, str], Group] = {}
-    for student in students:
-        result = student.result
-        for name, answer in result.answers.items() if isinstance(result, Graded) else ():
-            if (score := student.grade.scores.get(name)) and score.points is not None:
-                scores[name].append(score.points)
-            blank[name] += not answer.mark.answered
-            for mistake in answer.mark.hints:
-                group = mistakes.setdefault((name, mistake), Group(name, answer, mistake))
-                group.students.append(student)
-            if answer.outputs and not answer.mark.hints:
-                group = unnamed.setdefault((name, answer.outputs), Group(name, answer))
-                group.students.append(student)
+    for student in run:
+        for name, slip in student.outline.slips.items():
+            blank[name] += not slip.answered
+            for mistake in slip.mistakes:
+                mistakes.setdefault((name, mistake), Group(name, mistake)).students.append(student)
+            if slip.outputs and not slip.mistakes:
+                unnamed.setdefault((name, slip.outputs), Group(name)).students.append(student)
     difficulties = [
         Difficulty(
             name=name,
@@ -97,7 +102,7 @@ def findings(release: Release, students: list[Student]) -> Findings:
             marked=len(scores[name]),
         )
         for name, points in release.points.items()
-        if scores[name] and points
+        if scores.get(name) and points
     ]
     return Findings(
         difficulties=sorted(difficulties, key=lambda d: d.mean / d.points),

@@ -12,17 +12,20 @@ from ..intake.choosing import notebook_named
 from ..intake.written import answer_and_pictures
 from ..model.release import Written
 from ..model.result import Graded
+from ..templating import markdown
 
 MOST_DRAWN = 10_000_000  # characters of pictures in one answer, which may repeat one many times
 TOO_MANY = "<em>[More pictures than can be shown here. They are in the notebook.]</em>"
 
 
 def answer_html(room: Classroom, student: Student, result: Graded, question: Written) -> Markup:
+    answer = result.written[question.name]
+    if not answer.has_pictures:
+        return markdown(answer.text)
     from ..markdown import to_html  # late, since many runs have no Markdown to show
 
-    answer = result.written[question.name]
     pictures: Mapping[str, bytes] = {}
-    if answer.has_pictures and result.notebook in (files := submitted_files(room, student)):
+    if result.notebook in (files := submitted_files(room, student)):
         notebook = notebook_named(result.notebook, files)
         pictures = answer_and_pictures(notebook, question, room.release)[1]
     return Markup(to_html(answer.text, picture=within_bounds(pictures)))

@@ -80,9 +80,9 @@ def similarity(size=3000, seed=2027):
     def grade_all(job, attempts, load, **_):
         return ((attempt, unrun(works[int(attempt.student)])) for attempt in attempts)
 
-    def timed(room, students):
+    def timed(profiles, students):
         start, cpu = time.perf_counter(), time.process_time()
-        made = similar(room, students)
+        made = similar(profiles, students)
         took, cpu = time.perf_counter() - start, time.process_time() - cpu
         print(f"==> {step}: {took:.2f} s ({cpu:.2f} s of CPU)")
         return made
@@ -93,7 +93,11 @@ def similarity(size=3000, seed=2027):
         "nothing new": [],
     }
     for step in steps:
-        with patch.object(batch, "grade_all", grade_all), patch.object(folder, "similar", timed):
+        with (
+            patch.object(batch, "grade_all", grade_all),
+            patch.object(folder, "similar", timed),
+            patch.object(folder.Drafts, "prepare"),  # so that the profiles are timed too
+        ):
             grade(Request(lab.folder, steps[step], work / "out"))
     rows = rows_of(work / "out" / "similar.csv")
     listed = {(int(row["student"]), int(row["other"])): row["evidence"] for row in rows}

@@ -1,22 +1,18 @@
 """similar.csv and similar.html. They are made again only when a submission that counts changes."""
 
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import TypeVar
+from functools import cached_property, partial
 
-import msgspec
 from msgspec import Struct
 
 from ...course.classroom import Classroom
+from ...course.memo import Memo, key_of
 from ...course.student import Student
-from ...files import write
 from ...model.release import Release
-from ...model.result import Graded, Status, digest, files_digest
+from ...model.result import Graded
 from ...tables import to_csv
-from ...templating import TEMPLATES, render
+from ...templating import render
 from .comparison import Sides, side_by_side
 from .profiles import Profile, Profiler
 from .ranking import Pair, Ranking, Strength
@@ -28,13 +24,9 @@ COLUMNS = (
     "student", "other", "evidence", "score", "reasons", "student name", "other name",
     "student partners", "other partners",
 )  # fmt: skip
-UNRUN = (Status.MISSING, Status.NOT_GRADED, Status.FAULT)
-
-T = TypeVar("T")
 
 
 class Similar(Struct, frozen=True, kw_only=True):
-    made_from: str
     csv: str
     html: str
     notable: int  # pairs whose evidence is more than weak
@@ -49,32 +41,54 @@ class Listed:
     sides: list[Sides]
 
 
-def similar(room: Classroom, students: Sequence[Student]) -> Similar:
-    folder = room.record.storage.cache(room.options.basis)
-    version = _design(), sys.version, room.options.basis, room.release.digest
-    authors = {digest(repr((version, _identity(s)))): s for s in _authors(students)}
-    made_from = digest(repr([version, *((k, s.name, s.partners) for k, s in authors.items())]))
-    earlier = _read(folder / "similar.msgpack", Similar)
-    if earlier and earlier.made_from == made_from:
-        return earlier
-    profiler = Profiler(room.release)
-    profiles = _profiles(authors, profiler, folder / "profiles.msgpack")
-    listed = _listed([authors[key] for key in profiles], list(profiles.values()), profiler)
-    made = Similar(
-        made_from=made_from,
+class Profiles:
+    """Each is made once, and kept beside the results."""
+
+    def __init__(self, room: Classroom) -> None:
+        self.room = room
+
+    @cached_property
+    def profiler(self) -> Profiler:
+        return Profiler(self.room.release)
+
+    @cached_property
+    def memo(self) -> Memo[Profile]:
+        return self.room.memo("profiles", Profile)
+
+    def of(self, author: Student) -> Profile:
+        return self.memo.get(key_of(_identity(author)), partial(self._made, author))
+
+    def _made(self, author: Student) -> Profile:
+        result = author.result
+        assert isinstance(result, Graded)
+        return self.profiler.profile(result)
+
+
+def similar(profiles: Profiles, students: Sequence[Student]) -> Similar:
+    authors = _authors(students)
+    identities = [(_identity(student), student.name, student.partners) for student in authors]
+    memo = profiles.room.memo("similar", Similar)
+    found = memo.get(key_of(identities), partial(_compared, profiles, authors))
+    memo.save()
+    return found
+
+
+def _compared(profiles: Profiles, authors: list[Student]) -> Similar:
+    each = [profiles.of(author) for author in authors]
+    profiles.memo.save()
+    listed = _listed(authors, each, profiles.profiler)
+    return Similar(
         csv=_csv(listed),
-        html=_page(room.release, listed, len(profiles)),
+        html=_page(profiles.room.release, listed, len(authors)),
         notable=sum(item.pair.strength is not Strength.WEAK for item in listed),
     )
-    write(folder / "similar.msgpack", msgspec.msgpack.encode(made))
-    return made
 
 
 def _authors(students: Sequence[Student]) -> list[Student]:
     """One for each group, so that a group's work is neither a pair nor any less rare."""
     first: dict[frozenset[str], Student] = {}
     for student in sorted(students, key=lambda student: student.id):
-        if student.attempt and student.grade.status not in UNRUN:
+        if student.outline.is_run:
             first.setdefault(frozenset([student.id, *student.partners]), student)
     return list(first.values())
 
@@ -83,17 +97,6 @@ def _identity(student: Student) -> tuple[str, ...]:
     attempt = student.attempt
     assert attempt
     return student.id, attempt.submission, attempt.graded_by
-
-
-def _profiles(authors: Mapping[str, Student], profiler: Profiler, path: Path) -> dict[str, Profile]:
-    known, profiles = _read(path, dict[str, Profile]) or {}, {}
-    for key, student in authors.items():
-        if key in known:
-            profiles[key] = known[key]
-        elif isinstance(result := student.result, Graded):
-            profiles[key] = profiler.profile(result)
-    write(path, msgspec.msgpack.encode(profiles))
-    return profiles
 
 
 def _listed(authors: list[Student], profiles: list[Profile], profiler: Profiler) -> list[Listed]:
@@ -135,18 +138,3 @@ def _page(release: Release, listed: list[Listed], compared: int) -> str:
         weak=[item for item in shown if item.pair.strength is Strength.WEAK],
         more=len(listed) - len(shown),
     )
-
-
-def _read(path: Path, kind: type[T]) -> T | None:
-    """None if it has to be made again."""
-    try:
-        return msgspec.msgpack.decode(path.read_bytes(), type=kind)
-    except (FileNotFoundError, ValueError, msgspec.MsgspecError):
-        return None
-
-
-@cache
-def _design() -> str:
-    templates = [TEMPLATES / name for name in ("similar.html", "page.html", "parts.html")]
-    paths = [*Path(__file__).parent.glob("*.py"), *templates]
-    return files_digest({path.name: path.read_bytes() for path in paths})
