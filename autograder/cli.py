@@ -115,6 +115,7 @@ RESULTS = click.argument("out", type=click.Path(exists=True, file_okay=False, pa
 @click.option("--groups", type=FILE, help="A CSV with student and group.")
 @RULES
 @click.option("--marks", type=FILE, multiple=True, help="Take in another sheet like marks.csv.")
+@click.option("--latest", is_flag=True, help="Where nothing gives the order, these are the latest.")
 @click.option("--forget", is_flag=True, help="Drop the options that earlier runs were given.")
 @LMS
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")

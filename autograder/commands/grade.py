@@ -1,5 +1,6 @@
 """svmlab grade: add downloads and options to the record."""
 
+import dataclasses
 import gc
 import shutil
 from collections.abc import Iterator, Sequence
@@ -11,9 +12,11 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from ..course.arrivals import Arrivals
+from ..course.attempts import Attempt, rivals
 from ..course.classroom import Classroom
 from ..course.locks import running
 from ..course.members import members_of
+from ..course.ordering import as_latest
 from ..course.own_files import FOLDERS
 from ..course.record import STATE, Options, Record, stated_format
 from ..course.rules import INPUTS, Rules, configured, place, read_input
@@ -23,6 +26,7 @@ from ..grading.batch import basis
 from ..lms.download import Download, Expected, read_download
 from ..lms.systems import PLAIN, system_named
 from ..model.release import Release
+from ..model.result import Unreadable
 from .run import Machine, finish
 from .terminal import say
 
@@ -43,12 +47,15 @@ class Request:
     scheduler: str | None = None
     unconfined: bool = False
     forget: bool = False
+    latest: bool = False
 
 
 def grade(request: Request) -> int:
     """Returns the exit code: 0, or 3 if the grader itself failed on someone."""
     start, out = perf_counter(), request.out
     gc.set_threshold(100_000)  # a class is many small objects, and next to no cycles
+    if request.latest and not request.submissions:
+        raise UserError("--latest needs a download: name the one whose attempts are the latest.")
     release = open_release(request.release)
     _require_apart(request)
     with _opened(out) as record:
@@ -66,14 +73,14 @@ def grade(request: Request) -> int:
             start=start,
             sheets=request.marks,
             strays=[stray for download in downloads for stray in download.strays],
-            delivered=delivered,
+            delivered=set(delivered),
             with_refs=is_format_1,
         )
 
 
 def _gather(
     request: Request, release: Release, record: Record
-) -> tuple[Classroom, list[Download], set[int]]:
+) -> tuple[Classroom, list[Download], list[int]]:
     """Read every input. The record is unchanged, but that one of format 1 is migrated."""
     out, options = request.out, record.options()
     ledger = None
@@ -85,9 +92,9 @@ def _gather(
         options = migration.remembered(out, ledger, replaced)
     if options.lab not in ("", release.name):
         raise UserError(f"{out} holds the results of {options.lab}. Choose another --out.")
-    options = replace(
-        _options(request, options), release=record.storage.put_release(request.release)
-    )
+    stored = record.storage.put_release(request.release)
+    record.storage.note_first_release(options.release or stored)
+    options = replace(_options(request, options), release=stored)
 
     systems = {attempt.system for attempt in record.attempts()}
     options = replace(options, basis=basis(configured(out, options, release)))
@@ -97,6 +104,8 @@ def _gather(
         rules = Rules.of(out, options, release, systems | {d.system.name for d in downloads})
     if ledger:
         migration.migrate(record, rules, ledger)
+        # Format 1 needed the whole current download every time, so that is what this is.
+        request = dataclasses.replace(request, latest=True)
 
     arrivals = Arrivals(record.attempts(), record.storage, rules.release.settings.limits)
     for download in downloads:
@@ -105,7 +114,28 @@ def _gather(
         raise UserError(f"{out} has no submissions yet. Name a download after the release.")
     if rules.roster and any(person.submitted for person in rules.roster.people):
         arrivals.date_by_worksheet(members_of(arrivals.attempts, rules.roster))
-    return Classroom(record, rules, arrivals.attempts), downloads, arrivals.delivered
+    room = Classroom(record, rules, arrivals.attempts)
+    if ordered := _on_the_tas_word(request, room, downloads, arrivals.delivered):
+        for attempt in ordered:
+            arrivals.keep(attempt)
+        room = Classroom(record, rules, arrivals.attempts)
+    return room, downloads, arrivals.delivered
+
+
+def _on_the_tas_word(
+    request: Request, room: Classroom, downloads: list[Download], delivered: list[int]
+) -> list[Attempt]:
+    """A TA says which is the latest with --latest, or by passing one file for an unusable one."""
+    are_single = all(not (download.is_zip or download.path.is_dir()) for download in downloads)
+    if not (delivered and (request.latest or are_single)):
+        return []
+    storage, basis, zone = room.record.storage, room.record.options().basis, room.deadlines.local
+    ordered = []
+    for attempts in (member.attempts for member in room.members.values()):
+        results = (storage.result(rival, basis) for rival in rivals(attempts, zone))
+        if request.latest or all(isinstance(result, Unreadable) for result in results):
+            ordered += as_latest(attempts, delivered, zone)
+    return ordered
 
 
 def _options(request: Request, earlier: Options) -> Options:

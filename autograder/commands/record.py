@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ..course import recovery
 from ..course.arrivals import Arrivals
-from ..course.attempts import Attempt
+from ..course.attempts import Attempt, rivals
 from ..course.classroom import Classroom
 from ..course.history import Change, changes_of
 from ..course.lateness import lateness, read_lateness
@@ -143,7 +143,9 @@ def _attempt(room: Classroom, id_: str, number: int, attempt: Attempt) -> Iterat
     elif attempt.late:
         facts.append("flagged late")
     if attempt == room.counting.get(id_):
-        facts.append("COUNTS, as chosen" if attempt.chosen else "COUNTS")
+        is_open = rivals(room.members[id_].attempts, room.deadlines.local)
+        how = ", as chosen" if attempt.chosen else " for now, but may be older" if is_open else ""
+        facts.append(f"COUNTS{how}")
     if attempt.removed:
         facts.append("removed")
     yield f"{number}. {'; '.join(facts)}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import TypeVar
 
-from ..course.attempts import Attempt
+from ..course.attempts import Attempt, rivals
 from ..course.classroom import Classroom
 from ..course.locks import publishing
 from ..course.record import RECORD
@@ -124,13 +124,14 @@ def _with_progress(items: Iterable[T], total: int) -> Iterator[T]:
 
 
 def _undated(room: Classroom, on_record: Collection[Attempt]) -> list[str]:
-    """The new attempts that displaced another only by arriving after it."""
+    """The new attempts that displaced another on weaker evidence than the LMS's own."""
     lines, last = [], max((attempt.id for attempt in on_record), default=0)
     for id_, member in room.members.items():
         attempt = room.counting[id_]
         if attempt is None or attempt.id <= last or attempt.when or attempt.serials:
             continue
-        if any(a.submission != attempt.submission and not a.removed for a in member.attempts):
+        others = (a for a in member.attempts if a.submission != attempt.submission)
+        if not all(a.removed for a in others) and not rivals(member.attempts, room.deadlines.local):
             lines.append(f"{id_}: the one from {attempt.source}")
     return lines
 
@@ -140,6 +141,8 @@ def _passed_over(room: Classroom, delivered: Collection[int]) -> list[str]:
     for id_, member in room.members.items():
         attempt = room.counting[id_]
         is_delivered = any(a.id in delivered for a in member.attempts)
-        if attempt and is_delivered and attempt.id not in delivered:
+        if not (attempt and is_delivered) or attempt.id in delivered:
+            continue
+        if attempt.chosen or not rivals(member.attempts, room.deadlines.local):
             lines.append(f"{id_}: the one from {attempt.source}; see `svmlab history`")
     return lines

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields
 
 from msgspec.structs import replace
 
-from ..intake.archives import Refused, base, read_all, suffix, unpacked
+from ..intake.archives import Refused, base, in_zip, read_all, suffix, unpacked
 from ..lms.brightspace import Brightspace
 from ..lms.directory import same_name
 from ..lms.download import Download
@@ -14,9 +15,11 @@ from ..lms.moodle import Moodle
 from ..lms.system import HandIn
 from ..model.result import digest
 from ..settings import Limits
-from .attempts import Attempt
+from .attempts import Attempt, Clock, Origin, latest
 from .members import Member
+from .ordering import placed
 from .record import now
+from .rules import path_from
 from .storage import Storage
 
 
@@ -25,7 +28,7 @@ class Arrivals:
         self._storage, self._limits = storage, limits
         self._by_student: dict[str, dict[int, Attempt]] = defaultdict(dict)
         self._last_id = max((attempt.id for attempt in attempts), default=0)
-        self.delivered: set[int] = set()  # the attempts that this run's downloads hold
+        self.delivered: list[int] = []  # the attempts that this run's downloads hold, in order
         for attempt in attempts:
             self.keep(attempt)
 
@@ -38,8 +41,17 @@ class Arrivals:
         self._by_student[attempt.student][attempt.id] = attempt
 
     def add(self, download: Download) -> None:
+        students = {hand_in.student for hand_in in download.hand_ins}
+        earlier = defaultdict(list, {s: list(self._by_student[s].values()) for s in students})
+        folder = (
+            download.path if download.is_zip or download.path.is_dir() else download.path.parent
+        )
+        place = digest(path_from(self._storage.folder, folder))
+        origin = Origin(batch=self._last_id + 1, places=(place,))
+        source = download.path.resolve().name.encode(errors="replace").decode()
+        delivered = []
         for hand_in in download.hand_ins:
-            new = self._attempt(hand_in, download)
+            new = self._attempt(hand_in, download, source, origin)
             own = list(self._by_student[new.student].values())
             if download.path.is_dir() and not _twin(new, own):
                 # The TA unzipped it and took a file out, which makes it no older.
@@ -49,7 +61,10 @@ class Arrivals:
                 new = _merged(twin, new)
             self._last_id = max(self._last_id, new.id)
             self.keep(new)
-            self.delivered.add(new.id)
+            delivered.append(new)
+        self.delivered += [attempt.id for attempt in delivered]
+        for attempt in placed(delivered, earlier):
+            self.keep(attempt)
 
     def date_by_worksheet(self, members: Sequence[Member]) -> None:
         """Moodle's worksheet has one time for a student, and it can be only one attempt's."""
@@ -57,8 +72,7 @@ class Arrivals:
             time = member.person.submitted if member.person else None
             own = [self._by_student[a.student][a.id] for a in member.attempts]
             own = [attempt for attempt in own if attempt.system == Moodle.name]
-            if time and own and all(attempt.when != time for attempt in own):
-                last = max(own, key=lambda attempt: attempt.id)
+            if time and all(a.when != time for a in own) and (last := latest(own, None)):
                 self.keep(replace(last, time=last.time or time))
 
     def narrow(self, attempt: Attempt, notebook: str) -> Attempt:
@@ -75,14 +89,16 @@ class Arrivals:
         self._last_id += 1
         source = f"{attempt.source} ({base(notebook)} alone)"
         submission = self._storage.put_files(kept)
-        return replace(attempt, id=self._last_id, source=source, added=now(), submission=submission)
+        origin = Origin(batch=self._last_id, follows=(attempt.id, *attempt.origin.follows))
+        copy = replace(attempt, id=self._last_id, source=source, added=now(), origin=origin)
+        return replace(copy, submission=submission)
 
-    def _attempt(self, hand_in: HandIn, download: Download) -> Attempt:
+    def _attempt(self, hand_in: HandIn, download: Download, source: str, origin: Origin) -> Attempt:
         try:
-            refusal = ""
-            submission = self._storage.put_files(read_all(list(hand_in.entries), self._limits))
+            files, refusal = read_all(list(hand_in.entries), self._limits), ""
+            submission = self._storage.put_files(files)
         except Refused as refused:
-            refusal = str(refused)
+            files, refusal = {}, str(refused)
             submission = digest(repr([(entry.name, entry.size) for entry in hand_in.entries]))
         facts = {f.name: getattr(hand_in, f.name) for f in fields(hand_in) if f.name != "entries"}
         if isinstance(download.system, Brightspace):
@@ -90,10 +106,11 @@ class Arrivals:
         return Attempt(
             id=self._last_id + 1,
             system=download.system.name,
-            source=download.path.resolve().name.encode(errors="replace").decode(),
+            source=source,
             added=now(),
             submission=submission,
             refusal=refusal,
+            origin=origin if hand_in.time else _timed(origin, hand_in, download, files),
             **facts,
         )
 
@@ -103,6 +120,18 @@ class Arrivals:
         if not names or any(same_name(name, hand_in.name) for name in names):
             return hand_in.student
         return f"{hand_in.student} {hand_in.name}"
+
+
+def _timed(origin: Origin, hand_in: HandIn, download: Download, files: dict[str, bytes]) -> Origin:
+    """With the time at which its files were saved, by the best clock that there is."""
+    entries, clock = hand_in.entries, Clock.DOWNLOAD if download.is_zip else Clock.DISK
+    if not (download.is_zip and any(entry.saved for entry in entries)):
+        with suppress(Refused):
+            zips = [data for name, data in files.items() if suffix(name) == ".zip"]
+            if inner := [entry for data in zips for entry in in_zip(data) if entry.saved]:
+                entries, clock = tuple(inner), Clock.OWN_ZIP
+    saved = max((entry.saved for entry in entries if entry.saved), default=None)
+    return replace(origin, saved=saved, clock=clock)
 
 
 def _twin(new: Attempt, own: list[Attempt]) -> Attempt | None:
@@ -122,6 +151,8 @@ def _merged(twin: Attempt, new: Attempt) -> Attempt:
             given_time=twin.given_time,
             chosen=twin.chosen,
             removed=twin.removed,
+            origin=Origin(places=new.origin.places),
         )
+    origin = replace(twin.origin, places=tuple(sorted({*twin.origin.places, *new.origin.places})))
     # An extension lifts the late flag, and an older download must not put it back.
-    return replace(twin, late=twin.late and new.late, refusal=new.refusal)
+    return replace(twin, late=twin.late and new.late, refusal=new.refusal, origin=origin)

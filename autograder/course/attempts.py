@@ -2,8 +2,32 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, tzinfo
+from enum import StrEnum
 
 from msgspec import Struct
+
+
+class Clock(StrEnum):
+    """What says when files were saved. Only times from one kind of source can be compared."""
+
+    DOWNLOAD = "download"  # the entries of the zip that they came in
+    OWN_ZIP = "own zip"  # those of the student's own
+    DISK = "disk"  # which any copying may reset
+
+
+class Origin(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What there is to order an attempt by, other than the LMS's word."""
+
+    batch: int = 0  # shared by those that came together; 0 if an earlier svmlab kept no origin
+    places: tuple[str, ...] = ()  # a digest of each zip's or folder's path where it has been seen
+    saved: datetime | None = None
+    clock: Clock = Clock.DISK
+    follows: tuple[int, ...] = ()  # the attempts that it is known to be later than
+
+    def is_saved_before(self, other: "Origin") -> bool:
+        if self.saved is None or other.saved is None or self.clock is not other.clock:
+            return False
+        return self.saved < other.saved
 
 
 class Attempt(Struct, frozen=True, kw_only=True):
@@ -29,24 +53,59 @@ class Attempt(Struct, frozen=True, kw_only=True):
     chosen: int = 0  # if a TA chose it: the last id on record at that time
     removed: bool = False
     graded_by: str = ""  # if format 1 kept its result and no files: that release's digest
+    origin: Origin = Origin()
 
     @property
     def when(self) -> datetime | None:
         return self.given_time or self.time
 
     def is_before(self, other: "Attempt", zone: tzinfo | None) -> bool:
+        """By the best evidence that there is for both. With none, neither is before the other."""
         if self.when and other.when:
             return zoned(self.when, zone) < zoned(other.when, zone)
-        return bool(self.serials and other.serials) and max(self.serials) < max(other.serials)
+        if self.serials and other.serials:
+            return max(self.serials) < max(other.serials)
+        if self.id in other.origin.follows or other.id in self.origin.follows:
+            return self.id in other.origin.follows
+        if self._was_here_before(other, zone) or other._was_here_before(self, zone):
+            return self.id < other.id
+        is_trusted = self.system == other.system and self.origin.clock is not Clock.DISK
+        return is_trusted and self.origin.is_saved_before(other.origin)
+
+    def is_tied_with(self, other: "Attempt") -> bool:
+        """For two that neither is before: they are one hand-in, which a TA may have mended."""
+        is_dated = (self.when and other.when) or (self.serials and other.serials)
+        return bool(is_dated) or self.submission == other.submission
+
+    def _was_here_before(self, other: "Attempt", zone: tzinfo | None) -> bool:
+        """Whether it was on record before the other was handed in."""
+        if other.when is None or not (zone or other.when.tzinfo):
+            return False
+        return self.id < other.id and self.added < zoned(other.when, zone)
+
+
+def newest(attempts: Sequence[Attempt], zone: tzinfo | None) -> list[Attempt]:
+    """Those that are not known to be older than another."""
+    live = [attempt for attempt in attempts if not attempt.removed]
+    if len(live) < 2:
+        return live
+    return [a for a in live if not any(a.is_before(other, zone) for other in live)] or live
 
 
 def latest(attempts: Sequence[Attempt], zone: tzinfo | None) -> Attempt | None:
-    """The last to arrive, of those that are not known to be older than another."""
-    live = [attempt for attempt in attempts if not attempt.removed]
-    if len(live) == 1:
-        return live[0]
-    newest = [a for a in live if not any(a.is_before(other, zone) for other in live)]
-    return max(newest or live, key=lambda attempt: attempt.id, default=None)
+    """The last to arrive of the newest. It is only provisional while it has `rivals`."""
+    return max(newest(attempts, zone), key=lambda attempt: attempt.id, default=None)
+
+
+def rivals(attempts: Sequence[Attempt], zone: tzinfo | None) -> list[Attempt]:
+    """Those that may be later than the `latest`, for all that anyone can tell."""
+    candidates = newest(attempts, zone)
+    if len(candidates) < 2:
+        return []
+    last = max(candidates, key=lambda attempt: attempt.id)
+    # An earlier svmlab went by arrival, and the grades that it gave stand.
+    settled = latest([attempt for attempt in attempts if not attempt.origin.batch], zone)
+    return [a for a in candidates if (a.origin.batch or a is settled) and not a.is_tied_with(last)]
 
 
 def counting(attempts: Sequence[Attempt], zone: tzinfo | None) -> Attempt | None:

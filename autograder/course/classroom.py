@@ -1,5 +1,6 @@
 """The class as the record has it: everyone who submitted or should have, and their grades."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
@@ -9,12 +10,15 @@ from msgspec.structs import replace
 
 from ..errors import UserError, unknown
 from ..formats.releases import open_release
+from ..intake.archives import Refused, unpacked
+from ..intake.choosing import notebook_named
+from ..intake.notebooks import Notebook
 from ..lms.brightspace import Brightspace
 from ..lms.canvas import Canvas
 from ..lms.directory import Directory
 from ..lms.moodle import Moodle
-from ..model.grade import TOTAL, Grade, ManualMark, final_grade
-from ..model.result import Fault, Result
+from ..model.grade import TOTAL, Grade, ManualMark, Policy, final_grade
+from ..model.result import Fault, Graded, Result
 from .attempts import Attempt, counting, latest
 from .deadlines import Deadlines
 from .groups import read_groups
@@ -23,6 +27,7 @@ from .memo import Memo, key_of
 from .outlines import Outline
 from .policies import Policies
 from .record import Record
+from .revisions import Revisions
 from .rules import Rules, place
 from .student import Student, file_names
 
@@ -36,6 +41,7 @@ class Classroom:
     def __init__(self, record: Record, rules: Rules, attempts: Sequence[Attempt]) -> None:
         self.record, self.rules, self.attempts = record, rules, list(attempts)
         self.release, self.options = rules.release, rules.options
+        self._first_release = record.storage.first_release() or self.options.release
         self.members = {member.id: member for member in members_of(attempts, rules.roster)}
         self.files = file_names(self.members, record.files())
         self.deadlines = self._deadlines()
@@ -104,6 +110,19 @@ class Classroom:
         found = self.record.storage.result(attempt, self.options.basis)
         return found or Fault("its result is no longer stored: run `svmlab grade` again")
 
+    def submitted_files(self, attempt: Attempt | None) -> Mapping[str, bytes]:
+        """With any zip opened, if it can be."""
+        files = (attempt and self.record.storage.files(attempt)) or {}
+        try:
+            return unpacked(files, self.release.settings.limits)
+        except Refused:
+            return files
+
+    def notebook(self, attempt: Attempt | None, result: Graded) -> Notebook | None:
+        """The one that was graded, if it is on record."""
+        files = self.submitted_files(attempt)
+        return notebook_named(result.notebook, files) if result.notebook in files else None
+
     def ungraded(self) -> list[Attempt]:
         """Those that count and have no result, or only a fault."""
         due = {
@@ -132,9 +151,9 @@ class Classroom:
         partners = tuple(id_ for id_ in self._group_of.get(member.id, ()) if id_ != member.id)
         policy = self._policies.policy(member, attempt)
         counted, stamp = self._shared(own, partners, marks), self._stamp(member.id)
-        made_from = key_of(self.release.digest, stamp, counted, policy)
-        read_result, outline = partial(self.result, member.id), self._outline(member.id, stamp)
-        grade = self._grades.get(made_from, lambda: final_grade(read_result(), counted, policy))
+        made_from = key_of(self.release.digest, self._first_release, stamp, counted, policy)
+        outline = self._outline(member.id, stamp)
+        grade = self._grades.get(made_from, partial(self._grade, member.id, counted, policy))
         attention = list(grade.attention)
         if member.mismatch:
             attention.append(f"this submission {member.mismatch} on the roster")
@@ -158,8 +177,26 @@ class Classroom:
             made_from=made_from,
             outline=outline,
             attention=tuple(attention),
-            read_result=read_result,
+            read_result=partial(self.result, member.id),
         )
+
+    def _grade(self, id_: str, marks: Sequence[ManualMark], policy: Policy) -> Grade:
+        result = self.result(id_)
+        if isinstance(result, Graded) and self._revisions:
+            read_notebook = partial(self.notebook, self.counting[id_], result)
+            policy = replace(policy, revisions=self._revisions.of(result, read_notebook))
+        return final_grade(result, marks, policy)
+
+    @cached_property
+    def _revisions(self) -> Revisions | None:
+        if self._first_release == self.options.release:
+            return None
+        stored = self.record.storage.release
+        release = open_release(stored(self.options.release))  # without the TA's settings
+        try:
+            return Revisions(open_release(stored(self._first_release)), release)
+        except UserError:  # it is lost, so anything may have changed
+            return Revisions(dataclasses.replace(release, exercises=()), release)
 
     def _stamp(self, id_: str) -> str:
         attempt = self.counting[id_]

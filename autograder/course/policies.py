@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import tzinfo
 
 from ..lms.moodle import Moodle
 from ..lms.system import Person
 from ..model.grade import Policy
 from ..model.release import Release
-from .attempts import Attempt, latest
+from .attempts import Attempt, latest, rivals
 from .deadlines import Deadlines
 from .members import Member
 
@@ -28,7 +29,8 @@ class Policies:
         days = self._days_late(member.id, attempt)
         holds = [self._lateness_doubt(attempt, days), self._release_doubt(attempt)]
         if not attempt.chosen:
-            holds += [_order_doubt(member.attempts), _worksheet_doubt(member.person, attempt)]
+            holds.append(_order_doubt(member.attempts, self.deadlines.local))
+            holds.append(_worksheet_doubt(member.person, attempt))
         elif (last := latest(member.attempts, self.deadlines.local)) and last.id > attempt.chosen:
             holds.append(f"a later attempt came after one was chosen: {CHOOSE} again")
         return Policy(
@@ -60,13 +62,21 @@ class Policies:
         return "the release has changed, and its files are not on record: pass its download again"
 
 
-def _order_doubt(attempts: Sequence[Attempt]) -> str:
+def _order_doubt(attempts: Sequence[Attempt], zone: tzinfo | None) -> str:
     live = [attempt for attempt in attempts if not attempt.removed]
+    if len(live) < 2:
+        return ""
     if len({(a.student, a.aliases) for a in live if a.aliases}) > len({a.student for a in live}):
         return f"different people submitted under this id: {CHOOSE} one attempt"
     undated = [attempt for attempt in live if attempt.stamp and not attempt.when]
     if undated and len({attempt.stamp for attempt in live if attempt.stamp}) > 1:
         return f"there are several attempts, and their dates cannot be read: {CHOOSE} one"
+    if (others := rivals(live, zone)) and (last := latest(live, zone)):
+        sources = " or ".join(dict.fromkeys(attempt.source for attempt in others))
+        return (
+            f"nothing says whether the attempt from {last.source} is later than that from "
+            f"{sources}: pass the later download again with --latest, or {CHOOSE} one"
+        )
     return ""
 
 

@@ -168,7 +168,9 @@ class Record:
         fields: dict[str, Any] = msgspec.to_builtins(item)
         if fields.get("id") == 0:
             del fields["id"]
-        values = [json.dumps(v) if isinstance(v, tuple | list) else v for v in fields.values()]
+        values = [
+            json.dumps(v) if isinstance(v, tuple | list | dict) else v for v in fields.values()
+        ]
         columns, blanks = ", ".join(fields), ", ".join("?" for _ in fields)
         done = self.db.execute(f"REPLACE INTO {table} ({columns}) VALUES ({blanks})", values)
         return done.lastrowid or 0
@@ -187,6 +189,9 @@ class Record:
 
     def save_attempts(self, attempts: Iterable[Attempt]) -> None:
         with self.transaction():
+            columns = self.db.execute("SELECT name FROM pragma_table_info('attempts')").fetchall()
+            if ("origin",) not in columns:
+                self.db.execute("ALTER TABLE attempts ADD origin JSON TEXT NOT NULL DEFAULT '{}'")
             for attempt in attempts:
                 self.put("attempts", attempt)
 

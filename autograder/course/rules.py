@@ -53,14 +53,18 @@ def place(out: Path, given: Input) -> Path:
     return Path(os.path.normpath(out.resolve() / given.path))
 
 
+def path_from(folder: Path, path: Path) -> str:
+    """Relative, so that the course's folder can move."""
+    try:
+        return os.path.relpath(path.resolve(), folder.resolve())
+    except ValueError:  # on another drive
+        return str(path.resolve())
+
+
 def read_input(out: Path, path: Path, before: Input | None) -> Input:
     try:
         content = read_limited(path)
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from None
-    try:
-        where = os.path.relpath(path.resolve(), out.resolve())
-    except ValueError:  # on another drive
-        where = str(path.resolve())
     is_same = before is not None and before.content == content
-    return Input(where, content, before.given if before and is_same else now())
+    return Input(path_from(out, path), content, before.given if before and is_same else now())

@@ -26,7 +26,8 @@ CREATE TABLE attempts (
     given_days INTEGER,
     chosen INTEGER NOT NULL,
     removed INTEGER NOT NULL,
-    graded_by TEXT NOT NULL
+    graded_by TEXT NOT NULL,
+    origin JSON TEXT NOT NULL DEFAULT '{}'  -- a record that lacks it gains it with its next attempt
 );
 
 -- A mark is corrected or withdrawn by adding another.

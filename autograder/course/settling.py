@@ -116,7 +116,7 @@ def _follow_digests(room: Classroom, students: list[Student]) -> None:
         for student in students
         if student.grade.status is not Status.FAULT
         for score in student.grade.scores.values()
-        if (mark := score.mark) and mark.is_about(score.subject)
+        if (mark := score.mark) and mark.subject.is_about(score.subject)
         if mark.answer != score.subject.answer != score.subject.submission
     ]
     room.record.db.executemany("UPDATE marks SET answer = ? WHERE id = ?", rows)

@@ -6,16 +6,19 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Collection, Mapping
+from operator import itemgetter
 from pathlib import Path
 from threading import Lock
 
 import msgspec
+from cachetools import FIFOCache
 
 from ..files import write, zipped
 from ..model.result import Fault, Result, Unreadable, checksum, digest, files_digest
 from .attempts import Attempt
 
 REMEMBERED_BYTES = 5 << 20  # of JSON, which takes four times that as objects
+FIRST_RELEASE = "first-release"
 _RESULTS: msgspec.json.Decoder[Result] = msgspec.json.Decoder(Result)
 
 
@@ -24,8 +27,8 @@ class Storage:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._remembered: dict[str, tuple[Result, int]] = {}
-        self._room, self._lock = REMEMBERED_BYTES, Lock()  # the marking page has many threads
+        self._remembered = FIFOCache[str, tuple[Result, int]](REMEMBERED_BYTES, itemgetter(1))
+        self._lock = Lock()  # the marking page has many threads
 
     def put_files(self, files: Mapping[str, bytes]) -> str:
         """Returns their digest."""
@@ -64,13 +67,26 @@ class Storage:
     def release(self, name: str) -> Path:
         return self.folder / "releases" / f"{name}.zip"
 
+    def first_release(self) -> str:
+        """The name of the one that revisions count from. Empty until a run has noted it."""
+        try:
+            return (self.folder / FIRST_RELEASE).read_text("ascii", "replace")
+        except FileNotFoundError:
+            return ""
+
+    def note_first_release(self, name: str) -> None:
+        """Beside the record, so that it outlives damage to that."""
+        if not self.first_release():
+            write(self.folder / FIRST_RELEASE, name)
+
     def result(self, attempt: Attempt, basis: str) -> Result | None:
         """None if it has to be graded, as when another version stored it."""
         if attempt.refusal:
             return Unreadable(attempt.refusal)
         path = self._result_path(attempt, basis)
-        if remembered := self._remembered.get(path):
-            return remembered[0]
+        with self._lock:
+            if remembered := self._remembered.get(path):
+                return remembered[0]
         try:
             with open(path, "rb", buffering=0) as file:
                 data = file.read()
@@ -114,12 +130,9 @@ class Storage:
 
     def _remember(self, path: str, result: Result, size: int) -> None:
         """A run reads each new result several times, so the latest stay in memory."""
-        with self._lock:
-            if path not in self._remembered and not isinstance(result, Fault):
+        if size <= REMEMBERED_BYTES and not isinstance(result, Fault):
+            with self._lock:
                 self._remembered[path] = result, size
-                self._room -= size
-            while self._room < 0:
-                self._room += self._remembered.pop(next(iter(self._remembered)))[1]
 
     def _result_path(self, attempt: Attempt, basis: str) -> str:
         """As text, since a Path for everyone in a large class takes longer than their grades."""

@@ -7,6 +7,7 @@ import stat
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
@@ -32,6 +33,7 @@ class Entry:
     size: int
     read: Callable[[], bytes]
     refusal: str = ""
+    saved: datetime | None = None  # as its zip or folder has it, in no known zone
 
 
 def suffix(name: str) -> str:
@@ -58,7 +60,8 @@ def from_file(path: Path, name: str) -> Entry:
     status = path.lstat()
     refusal = "" if stat.S_ISREG(status.st_mode) else f"{path.name} is a link, not a file"
     name = normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
-    return Entry(name.replace("\\", "%"), status.st_size, path.read_bytes, refusal)
+    saved = datetime(1970, 1, 1) + timedelta(seconds=min(max(status.st_mtime, 0), 1e11))
+    return Entry(name.replace("\\", "%"), status.st_size, path.read_bytes, refusal, saved)
 
 
 def in_zip(source: Path | bytes) -> list[Entry]:
@@ -81,7 +84,8 @@ def in_zip(source: Path | bytes) -> list[Entry]:
             refusal = f"the zip holds a link: {name!r:.80}"
         elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             refusal = "the zip uses an unusual compression; make an ordinary zip"
-        entries.append(Entry(name, member.file_size, partial(_unzip, archive, member), refusal))
+        read = partial(_unzip, archive, member)
+        entries.append(Entry(name, member.file_size, read, refusal, _saved(member)))
     return entries
 
 
@@ -132,6 +136,14 @@ def _name(member: zipfile.ZipInfo) -> str:
     if member.flag_bits & 0x800:
         return member.filename
     return member.filename.encode("cp437", "replace").decode(errors="replace")
+
+
+def _saved(member: zipfile.ZipInfo) -> datetime | None:
+    """Tools that keep no time write 1980, or zeros."""
+    try:
+        return datetime(*member.date_time) if member.date_time[0] > 1980 else None
+    except ValueError:
+        return None
 
 
 def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

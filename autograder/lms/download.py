@@ -24,6 +24,7 @@ class Download:
     system: System
     hand_ins: list[HandIn]
     strays: list[str]  # files that belong to no student
+    is_zip: bool  # of submissions, as against a folder or one student's own file
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +48,7 @@ def read_download(path: Path, expected: Expected) -> Download:
                 strays = [e.name for e in listing if e.name not in taken]
                 strays = [stray for stray in strays if not PAPERWORK.fullmatch(stray)]
                 if claims and (system is expected.system or len(taken) >= len(strays)):
-                    return Download(path, system, _attempts(claims), strays)
+                    return Download(path, system, _attempts(claims), strays, _is_zip(path))
     except Refused as refused:
         raise UserError(f"{path}: {refused}") from None
     if expected.insist and expected.system and expected.system is not PLAIN:
@@ -58,9 +59,11 @@ def read_download(path: Path, expected: Expected) -> Download:
 def _entries(path: Path, skip: Collection[Path]) -> list[Entry]:
     if path.is_dir():
         return in_folder(path, skip)
-    if suffix(path.name) == ".zip" and zipfile.is_zipfile(path):
-        return in_zip(path)
-    return [from_file(path.resolve(), path.name)]
+    return in_zip(path) if _is_zip(path) else [from_file(path.resolve(), path.name)]
+
+
+def _is_zip(path: Path) -> bool:
+    return suffix(path.name) == ".zip" and zipfile.is_zipfile(path)
 
 
 def _candidates(expected: Expected) -> list[System]:
@@ -90,11 +93,11 @@ def _attempts(claims: Claims) -> list[HandIn]:
 
 def _plain(path: Path, entries: list[Entry], expected: Expected) -> Download:
     """alice.ipynb, alice.zip or alice/ is the student alice."""
-    is_zip = not path.is_dir() and suffix(path.name) == ".zip"
+    is_zip = _is_zip(path)
     if is_zip and not _is_one_more_student(path, entries, expected):
         entries = _unwrapped(entries)
         if _is_one_students(path, entries, expected.lab):
-            entries = [from_file(path.resolve(), path.name)]
+            entries, is_zip = [from_file(path.resolve(), path.name)], False
     students, strays = defaultdict[str, list[Entry]](list), []
     for entry in entries:
         if PAPERWORK.fullmatch(entry.name) or _owner(entry) in ("", ".."):
@@ -109,7 +112,7 @@ def _plain(path: Path, entries: list[Entry], expected: Expected) -> Download:
             if folder.is_dir() and not any(folder.iterdir()) and folder.resolve() not in skipped:
                 students.setdefault(folder.name, [])
     hand_ins = [HandIn(student=id_, entries=tuple(own)) for id_, own in sorted(students.items())]
-    return Download(path, PLAIN, hand_ins, strays)
+    return Download(path, PLAIN, hand_ins, strays, is_zip)
 
 
 def _owner(entry: Entry) -> str:

@@ -14,7 +14,7 @@ from ..model.doubts import MayBeOurs, PassedForStudent
 from ..model.grade import TOTAL
 from ..model.result import Graded, MarkedAnswer
 from ..pictures import image_tag
-from ..reports.written import answer_html, submitted_files, within_bounds
+from ..reports.written import answer_html, within_bounds
 from ..templating import render
 from . import pdf
 from .desk import Desk
@@ -45,7 +45,7 @@ def answer_body(desk: Desk, student: str, question: str) -> str:
 
 
 def files_of(desk: Desk, student: str) -> Mapping[str, bytes]:
-    return submitted_files(desk.room, desk.script(student).student)
+    return desk.room.submitted_files(desk.script(student).student.attempt)
 
 
 def submission_body(desk: Desk, student: str) -> str:

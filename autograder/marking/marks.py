@@ -133,7 +133,7 @@ def reprice(record: Record, question: str, rubric: Rubric, item: str) -> None:
             by_subject = defaultdict(list)
             for mark in history:
                 if mark.question == question:
-                    by_subject[Subject(mark.answer, mark.submission, mark.out_of)].append(mark)
+                    by_subject[mark.subject].append(mark)
             live = [mark for marks in by_subject.values() for mark in _from_last_plain(marks)]
             live.sort(key=lambda mark: mark.id)
             priced = [_priced(m, rubric) if item in m.rubric_items else m for m in live]

@@ -142,11 +142,8 @@ def _merge_marks(desk: Desk, packet: Packet, entries: list[MarkEntry]) -> list[s
 
 
 def _has_changed(desk: Desk, student: str, question: str, then: Subject) -> bool:
-    if student not in desk.scripts:
-        return True
-    now = desk.scripts[student].score(question).subject
-    is_same_answer = now.answer == then.answer or now.submission == then.submission
-    return not is_same_answer or now.out_of != then.out_of
+    script = desk.scripts.get(student)
+    return script is None or not then.fits(script.score(question).subject)
 
 
 def returned_count(packet: Packet) -> int:

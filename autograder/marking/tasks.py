@@ -17,6 +17,7 @@ EXCERPT = 140  # characters
 LOST_MARKERS = "The markers are gone, so this is what stood near the question."
 NOTICES = {
     Wait.CHANGED: "This has changed since it was marked.",
+    Wait.REVISED: "The release has changed something that this rests on, since it was marked.",
     Wait.RESCALED: "The maximum has changed since this was marked.",
     Wait.DISPUTED: "These marks disagree. Choose one, or give your own.",
 }

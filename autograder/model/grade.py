@@ -13,14 +13,35 @@ from ..settings import Late
 from .result import Fault, Graded, Result, Status
 
 TOTAL = "total"  # the "question" of a mark that replaces the whole grade
+Points = int | float  # both named, so that a stored grade gives back just what it was given
 
 
 class Subject(Struct, frozen=True, gc=False):
     """What a mark is given to."""
 
-    answer: str  # the answer's digest; the submission's, for a total or where nothing was run
+    # The answer's digest; the submission's, for a total or where nothing was run. If a revised
+    # release has changed what it rests on, a dot and a digest of those changes follow.
+    answer: str
     submission: str  # the digest of all the files; empty if nothing was handed in
-    out_of: float
+    out_of: Points
+
+    @property
+    def revision(self) -> str:
+        return self.answer.partition(".")[2]
+
+    def is_of_same_work(self, other: "Subject") -> bool:
+        """The same files hold the same answers, however a later svmlab digests them."""
+        digests = {subject.answer.partition(".")[0] for subject in (self, other)}
+        return len(digests) == 1 or self.submission == other.submission
+
+    def is_about(self, other: "Subject") -> bool:
+        if self.answer == other.answer:
+            return True
+        return self.revision == other.revision and self.is_of_same_work(other)
+
+    def fits(self, other: "Subject") -> bool:
+        """Whether a mark that was given to one holds for the other."""
+        return self.is_about(other) and self.out_of == other.out_of
 
 
 class ManualMark(Struct, frozen=True, kw_only=True):
@@ -42,12 +63,12 @@ class ManualMark(Struct, frozen=True, kw_only=True):
     id: int = 0  # the record gives these two
     given: datetime | None = None
 
-    def is_about(self, subject: Subject) -> bool:
-        """The same files hold the same answers, however a later svmlab digests them."""
-        return self.answer == subject.answer or self.submission == subject.submission
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.answer, self.submission, self.out_of)
 
     def fits(self, subject: Subject) -> bool:
-        return self.is_about(subject) and self.out_of == subject.out_of
+        return self.subject.fits(subject)
 
 
 class Policy(Struct, frozen=True, kw_only=True):
@@ -58,6 +79,13 @@ class Policy(Struct, frozen=True, kw_only=True):
     late: Late = Late()
     days_late: int | None = 0  # None if unknown
     holds: tuple[str, ...] = ()  # doubts about the attempt as a whole
+    revisions: dict[str, str] = {}  # by question: a digest of the release's changes that affect it
+
+    def subject(self, question: str, answer: str) -> Subject:
+        if revision := self.revisions.get(question):
+            answer = f"{answer}.{revision}"
+        out_of = self.possible if question == TOTAL else self.points[question]
+        return Subject(answer, self.submission, out_of)
 
     @property
     def possible(self) -> float:
@@ -70,18 +98,19 @@ class Wait(Enum):
     UNMARKED = "has no mark yet"
     DOUBT = "needs a TA's decision"
     CHANGED = "has changed since it was marked"
+    REVISED = "rests on something that the release has changed since it was marked"
     RESCALED = "has another maximum than when it was marked"
     DISPUTED = "has two marks that disagree"
 
 
-RETURNED = (Wait.CHANGED, Wait.RESCALED, Wait.DISPUTED)
+RETURNED = (Wait.CHANGED, Wait.REVISED, Wait.RESCALED, Wait.DISPUTED)
 
 
 class Score(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """One question of one student."""
 
     subject: Subject
-    points: float | None
+    points: Points | None
     mark: ManualMark | None = None  # the one in force, or the one that went back to the TA
     wait: Wait | None = None
 
@@ -101,9 +130,9 @@ class Grade(Struct, frozen=True, kw_only=True, dict=True):
     reason: str = ""
     scores: dict[str, Score]  # every question of the release
     override: Score  # of the total
-    raw: float | None = None
+    raw: Points | None = None
     days_late: int | None = 0
-    penalty: float | None = None
+    penalty: Points | None = None
     attention: tuple[str, ...] = ()  # for the TA
 
     @property
@@ -139,7 +168,7 @@ def final_grade(result: Result | None, marks: Sequence[ManualMark], policy: Poli
     for mark in marks:
         by_question[mark.question].append(mark)
     scores = {name: _score(result, name, by_question[name], policy) for name in policy.points}
-    whole = Subject(policy.submission, policy.submission, policy.possible)
+    whole = policy.subject(TOTAL, policy.submission)
     override = _marked(Score(subject=whole, points=None), by_question[TOTAL])
     grade = Grade(
         status=Status.GRADED, scores=scores, override=override, days_late=policy.days_late
@@ -191,16 +220,15 @@ def _score(result: Result | None, name: str, marks: list[ManualMark], policy: Po
 
 
 def _automatic(result: Result | None, name: str, policy: Policy) -> Score:
-    submission, out_of = policy.submission, policy.points[name]
     if not isinstance(result, Graded):
-        return Score(subject=Subject(submission, submission, out_of), points=None)
+        return Score(subject=policy.subject(name, policy.submission), points=None)
     if answer := result.answers.get(name):
-        subject = Subject(answer.digest, submission, out_of)
+        subject = policy.subject(name, answer.digest)
         if answer.doubt:
             return Score(subject=subject, points=None, wait=Wait.DOUBT)
         return Score(subject=subject, points=answer.mark.score)
     written = result.written.get(name)
-    subject = Subject(written.digest if written else submission, submission, out_of)
+    subject = policy.subject(name, written.digest if written else policy.submission)
     if written and written.blank:
         return Score(subject=subject, points=0.0)
     return Score(subject=subject, points=None, wait=Wait.UNMARKED)
@@ -214,8 +242,9 @@ def _marked(score: Score, marks: list[ManualMark]) -> Score:
         return replace(score, mark=mark) if mark.fits(score.subject) else score
     if mark.out_of != score.subject.out_of:
         return replace(score, points=None, mark=mark, wait=Wait.RESCALED)
-    if not mark.is_about(score.subject):
-        return replace(score, points=None, mark=mark, wait=Wait.CHANGED)
+    if not mark.subject.is_about(score.subject):
+        wait = Wait.REVISED if mark.subject.is_of_same_work(score.subject) else Wait.CHANGED
+        return replace(score, points=None, mark=mark, wait=wait)
     if mark.disputed:
         return replace(score, points=None, mark=mark, wait=Wait.DISPUTED)
     return replace(score, points=mark.points, mark=mark, wait=None)

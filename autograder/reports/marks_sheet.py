@@ -124,6 +124,8 @@ def _note(student: Student, score: Score) -> str:
         return f"This was given out of {mark.out_of:g}. {HOW}"
     if score.wait is Wait.CHANGED:
         return f"The answer has changed since this was given. {HOW}"
+    if score.wait is Wait.REVISED:
+        return f"The release has changed something that the answer rests on. {HOW}"
     earlier = [m for m in student.marks if m.question == mark.question and m.id < mark.id]
     other = in_force(earlier, score.subject)
     if other is None or other.points is None:

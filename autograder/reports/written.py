@@ -7,8 +7,6 @@ from markupsafe import Markup
 
 from ..course.classroom import Classroom
 from ..course.student import Student
-from ..intake.archives import Refused, unpacked
-from ..intake.choosing import notebook_named
 from ..intake.written import answer_and_pictures
 from ..model.release import Written
 from ..model.result import Graded
@@ -25,19 +23,9 @@ def answer_html(room: Classroom, student: Student, result: Graded, question: Wri
     from ..markdown import to_html  # late, since many runs have no Markdown to show
 
     pictures: Mapping[str, bytes] = {}
-    if result.notebook in (files := submitted_files(room, student)):
-        notebook = notebook_named(result.notebook, files)
+    if notebook := room.notebook(student.attempt, result):
         pictures = answer_and_pictures(notebook, question, room.release)[1]
     return Markup(to_html(answer.text, picture=within_bounds(pictures)))
-
-
-def submitted_files(room: Classroom, student: Student) -> Mapping[str, bytes]:
-    """Those of the attempt that counts, with any zip opened if it can be."""
-    files = (student.attempt and room.record.storage.files(student.attempt)) or {}
-    try:
-        return unpacked(files, room.release.settings.limits)
-    except Refused:
-        return files
 
 
 def within_bounds(pictures: Mapping[str, bytes]) -> Callable[[str], str]:

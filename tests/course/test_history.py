@@ -118,13 +118,13 @@ def test_dropping_a_written_question_is_listed_for_good_and_students_are_told(te
     assert f"<code>{WHY}</code> was dropped" in page
     assert "scaled: 10 of 10" in page
 
-    term.grade(term.file("bo.ipynb", term.notebook(WRONG)))
+    term.grade(term.file("class/bo.ipynb", term.notebook(WRONG)))
     assert moves(term)[0] == ("bo", NAME, "2", "0", "3", "1", "the submission changed")
     assert sorted(moves(term)[1:]) == dropped
     assert "total 4.5 to 3: the exercise was dropped" in term.svmlab("history", term.out, "al")
 
 
-def test_a_corrected_data_file_regrades(tmp_path):
+def test_a_corrected_data_file_regrades_and_returns_the_overrides_that_rest_on_it(tmp_path):
     lab, release = tmp_path / "starter", tmp_path / "release"
     svmlab("new", lab)
     put(lab, {"files/scale.txt": "2"})
@@ -133,8 +133,21 @@ def test_a_corrected_data_file_regrades(tmp_path):
     code = f"def {NAME}(X, y, w, b): return float(open('files/scale.txt').read()) * y * (X @ w + b)"
     term.grade(term.file("al.ipynb", term.notebook(code)))
     assert term.finals() == {"al": 1}
+    others = {"bo.ipynb": code, "cy.ipynb": code, "di.ipynb": code, "ed.ipynb": WRONG}
+    term.grade(put(tmp_path / "class", {name: term.notebook(c) for name, c in others.items()}))
+    for student, question in (("bo", NAME), ("cy", "total"), ("ed", NAME)):
+        term.mark(student, question, 0.5, reason="Nearly")
+    term.grade()
+    term.mark("di", NAME, 0.5, reason="Typed before the revision, and read after it")
 
     put(lab, {"files/scale.txt": "1"})
     svmlab("release", lab, "--out", release, "--revise")
-    assert "Ran 1 " in term.grade().output
-    assert moves(term) == [("al", NAME, "0", "2", "1", "3", "the exercise was corrected")]
+    assert "Ran 5 " in term.grade().output
+    corrected = ("al", NAME, "0", "2", "1", "3", "the exercise was corrected")
+    assert [move for move in moves(term) if move[0] == "al"] == [corrected]
+    assert term.finals() == {"al": 3, "ed": 1.5}
+    assert "The release has changed" in term.sheet()["di", NAME]["to check"]
+    term.mark("bo", NAME, "")
+    term.mark("di", NAME, 0.5, to_check="")
+    term.grade()
+    assert term.finals() == {"al": 3, "bo": 3, "di": 1.5, "ed": 1.5}

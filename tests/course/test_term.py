@@ -194,6 +194,18 @@ def machine_for(lab):
             rows = "".join(f"\n{s},{days}" for s, days in self.model.extra_days.items())
             self.grade("--extensions", self.term.file("extensions.csv", f"student,days{rows}"))
 
+        @rule()
+        def make_every_view_afresh(self):
+            """What was kept from run to run must equal what is made from nothing."""
+            self.grade()
+            out = self.term.out
+            views = [*out.glob("*.html"), *out.glob("[gs]*.csv"), *out.glob("[fr]*/*")]
+            kept = {path: path.read_bytes() for path in views}
+            for path in (*views, *out.glob(".svmlab/cache/*/*.msgpack")):
+                path.unlink()
+            self.grade()
+            assert {path: path.read_bytes() for path in views} == kept
+
         @precondition(lambda self: not self.kill)
         @rule(step=st.integers(1, 30))
         def kill_the_next_run(self, step):
