@@ -1,12 +1,9 @@
 """The autograded kinds of question, as a release freezes them."""
 
+import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
-from importlib import import_module
 from typing import Any, Self
-
-_imported = cache(import_module)  # a judge is looked up for every case
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +38,11 @@ class Mistake:
     hint: str
     forms: list[Any]  # for each case: None if it passed, else what its failure looked like
     by_pattern: bool = False
+
+
+def _imported(module: str) -> Any:
+    __import__(module)  # far quicker than import_module, and a judge is looked up for every case
+    return sys.modules[module]
 
 
 @dataclass(frozen=True)
