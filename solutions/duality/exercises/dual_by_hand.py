@@ -8,6 +8,7 @@ from autograder.authoring import Answer, Array, Case, Frozen, Rng
 
 from ..judges.dual_by_hand import optimal
 from ..judges.dual_by_hand_form import four_numbers
+from ._dual_by_hand_working import working
 
 NORMALS = [(1, 1), (1, -1), (0.5, 0.5), (0.5, -0.5), (1, 0.5), (0.5, -1)]
 
@@ -19,6 +20,7 @@ def dual_by_hand(case: Frozen) -> list[float]:
 exercise = Answer(dual_by_hand, points=2)
 exercise.judge(optimal)
 exercise.format(four_numbers)
+exercise.working(working)
 
 
 @exercise.cases

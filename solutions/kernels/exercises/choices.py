@@ -14,7 +14,7 @@ passed_samples = Choice(
     "passed_samples",
     right="d",
     wrong={
-        "a": "The definition asks for every finite set of points. How many sets did you try?",
+        "a": "Mercer's condition covers every finite set of points. How many did you try?",
         "b": "Floating point keeps about 16 digits. Compare -3e-15 with the largest eigenvalue.",
         "c": "New points make a new Gram matrix, of which the samples say nothing certain.",
     },
@@ -24,7 +24,7 @@ narrow_kernel = Choice(
     "narrow_kernel",
     right="b",
     wrong={
-        "a": "That is min(C, 1), the best each alpha can do alone. Does it satisfy y·α = 0?",
+        "a": "That is min(C, 1), the best that each multiplier can do alone. Is y·α = 0?",
         "c": "That is feasible, but work out Σα - ½Σα² for it and for the other feasible choices.",
         "d": "That is feasible, but the dual is a maximum, and Σα - ½Σα² is negative there.",
     },

@@ -4,7 +4,7 @@ slack_of_one = Choice(
     "slack_of_one",
     right="c",
     wrong={
-        "a": "On the corridor's edge y·f(x) is 1. How much slack does such a point need?",
+        "a": "On the corridor's edge the functional margin y·f(x) is 1. What slack does it need?",
         "b": "That holds for slacks strictly between 0 and 1. Work out y·f(x) for this one.",
         "d": "A point on the far edge has y·f(x) = -1. How much slack does it need?",
     },

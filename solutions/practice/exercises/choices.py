@@ -5,8 +5,8 @@ huge_gamma = Choice(
     right="c",
     wrong={
         "a": "That would be the answer without an intercept. Does it satisfy y·alpha = 0?",
-        "b": "Every alpha at C breaks y·alpha = 0, and each point can reach its margin for less.",
-        "d": "Those alphas are right. Far from every point f(x) is b: get b from y·f(x) = 1.",
+        "b": "Multipliers all at C break y·alpha = 0, and each point reaches its margin for less.",
+        "d": "The multipliers are right. Far from every point f(x) is b: get b from y·f(x) = 1.",
     },
 )
 
