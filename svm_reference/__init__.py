@@ -6,5 +6,6 @@ X is (n, d), one point a row; y is (n,) of -1 and +1; f(x) = w·x + b; K is a Gr
 from .duality import *
 from .kernels import *
 from .margins import *
+from .multiclass import *
 from .practice import *
 from .solver import *

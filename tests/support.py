@@ -24,7 +24,9 @@ from autograder.release.made_up import answered
 ROOT = Path(__file__).parents[1]
 SVMLAB = str(Path(sys.executable).with_name("svmlab"))
 EACH_LAB = [
-    pytest.param(name, marks=[pytest.mark.slow] if name in ("kernels", "practice") else [])
+    pytest.param(
+        name, marks=[pytest.mark.slow] if name in ("digits", "kernels", "practice") else []
+    )
     for name in built_in_labs()
 ]
 

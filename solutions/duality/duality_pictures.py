@@ -181,7 +181,10 @@ def three_kinds(solve: Answer, weights: Answer, bias: Answer, C: float = PENALTY
     margins, snapped = LABELS * (POINTS @ w + b), _snapped(alpha, C)
     _, (left, right) = plt.subplots(1, 2, figsize=(10, 4))
     _classifier(left, POINTS, LABELS, w, b)
-    left.set_title(f"Your SVM, with $C = {C:g}$")
+    title, best = f"Your SVM, with $C = {C:g}$", _ready_made_svm(POINTS, LABELS, C)[1]
+    if np.linalg.norm(w - best) > 0.03 * np.linalg.norm(best):
+        title = f"Not the optimum at $C = {C:g}$\nDoes your solver stop too soon?"
+    left.set_title(title)
     ends = min(margins.min(), 0) - 0.3, max(margins.max(), 2) + 0.3
     right.plot([ends[0], 1, 1, ends[1]], [C, C, 0, 0], color=plots.GREY, lw=1, zorder=0)
     for name, chosen, colour, marker in (

@@ -109,7 +109,7 @@ def spectra(is_psd: Function) -> None:
         r"$\tanh(x \cdot z + 1)$": pairwise_kernels(X, metric="sigmoid", gamma=1),
     }
     figure, axes = plt.subplots(1, 4, figsize=(11.5, 3.5), sharey=True)
-    figure.suptitle("Mercer's condition: no eigenvalue of a Gram matrix may be below 0")
+    figure.suptitle("Mercer's condition: no eigenvalue of a Gram matrix may be clearly below 0")
     for ax, (name, K) in zip(axes, candidates.items(), strict=True):
         values = np.linalg.eigvalsh(K)[::-1]
         ax.axhline(0, color=plots.GREY, linewidth=0.8)

@@ -113,15 +113,14 @@ def intercepts(coordinate_ascent: Answer) -> None:
     ends = np.array([-9.0, 9])
     for ax, points in zip(plt.subplots(1, 2, figsize=(9, 4.6))[1], (X, X - X.mean(0)), strict=True):
         padded = np.column_stack([points, np.ones(6)])
-        alpha = coordinate_ascent(padded @ padded.T, y, 10.0)
+        K = padded @ padded.T
+        # The same problem in other units, where a step of fixed size does not overshoot.
+        alpha = coordinate_ascent(K / K.max(), y, 10 * K.max())
         # No alpha reaches C here, so the support vectors lie on the margin and pin the plane.
         support = alpha > 0.01 * alpha.max()
         yours = np.linalg.lstsq(padded[support], y[support])[0]
         if abs(np.min(padded @ yours * y) - 1) > 0.05:
-            raise plots.Waiting(
-                "a coordinate_ascent that also converges on these six points. "
-                "A step of fixed size can pass the check, and overshoot here"
-            )
+            raise plots.Waiting("a coordinate_ascent that converges on these six points")
         free = SVC(kernel="linear", C=10, tol=1e-8).fit(points, y)
         planes = {
             "free $b$ (scikit-learn)": (np.append(free.coef_, free.intercept_), plots.INK, "--"),

@@ -45,7 +45,7 @@ def test_untouched_and_solved(released, name, tmp_path):
     assert f"{count} of {count} exercises pass" in text
     assert "hidden cases remain" in text
     assert "waiting for" not in text
-    assert pictures >= 5
+    assert pictures >= (2 if name == "digits" else 5)  # the capstone is one exercise
     assert zipfile.ZipFile(folder / f"{name}-submission.zip").namelist() == ["renamed (1).ipynb"]
 
 

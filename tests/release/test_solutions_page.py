@@ -10,18 +10,23 @@ from textwrap import dedent
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
+from autograder.formats.releases import open_release
 from autograder.markdown import to_html
 from autograder.release import otter
 from autograder.release.folder import write_release
 from autograder.release.lab import load_lab
 from autograder.release.pipeline import draft
+from autograder.release.proving.outputs import Picture, Printed
+from autograder.release.solutions_page import solutions_page
 from autograder.release.trials import try_answer
 from autograder.release.wrapping import breakable
 from autograder.settings import Settings
 from autograder.templating import TEMPLATES
+from tests.marking.conftest import CHROMIUM
+from tests.release.selections import lab_named
 from tests.support import put
 
 WHY = "The score of every row comes from one matrix product, so no loop is needed."
@@ -111,6 +116,7 @@ def test_the_page_shows_what_the_answers_draw_and_students_get_no_reasoning(out)
     assert {WHY, f"doubled = {2 * n}", working} <= set(answers)
     assert answers[-3].startswith("Doubling")
     with zipfile.ZipFile(out / "starter-student.zip") as download:
+        assert "pip install -r requirements.txt" in download.read("README.md").decode()
         handed_out = b"".join(map(download.read, download.namelist())).decode()
     assert not re.search("no loop is needed|to itself is all|does not tell the class", handed_out)
 
@@ -166,3 +172,25 @@ def test_a_formula_breaks_between_terms_and_loses_no_symbol():
         ["a", "=−(b+c)", "−d"],
         ["x", "≥0"],
     ]
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+def test_the_page_does_not_scroll_sideways_on_a_phone(out):
+    """With the longest code, formulas and tables of the labs, and a wide picture."""
+    from playwright.sync_api import sync_playwright
+
+    masters = [nbformat.read(lab_named(name).master, 4) for name in ("duality", "kernels")]
+    notebook = new_notebook()
+    notebook.cells = [cell for master in masters for cell in master.cells]
+    png = io.BytesIO()
+    Image.new("RGB", (1200, 300)).save(png, "png")
+    outputs = {1: [Picture(base64.b64encode(png.getvalue()).decode()), Printed("0.123 " * 40)]}
+    with sync_playwright() as running:
+        browser = running.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page(viewport={"width": 360, "height": 640})
+        page.set_content(solutions_page(open_release(out), notebook, outputs))
+        scrolling = page.evaluate(
+            """[...document.querySelectorAll("html, .prose, pre, p")]
+            .filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent.slice(0, 60))"""
+        )
+    assert scrolling == []

@@ -86,7 +86,7 @@ def closest_pair(case: Frozen) -> tuple[Array, Array]:
     return min(pairs, key=lambda pair: float(np.linalg.norm(pair[0] - pair[1])))
 
 
-def written(*numbers: float) -> str:
+def written(*numbers: Any) -> str:
     """One number, or a point."""
     text = ", ".join(f"{round(number, 6) + 0:g}" for number in numbers)
     return text if len(numbers) == 1 else f"({text})"
