@@ -65,6 +65,6 @@ def test_a_mistake_that_fails_a_whole_part_matches_any_failure_of_that_part_alon
     assert named([5.0, None, 5.0], **options) == []
 
 
-def test_a_list_of_letters_with_a_gap_is_not_held_against_the_student():
-    case = Frozen(part="a", public=True, calls=[], facts={"letters": ["a", "c"]})
+def test_no_letter_is_refused_when_those_on_offer_are_unknown():
+    case = Frozen(part="a", public=True, calls=[], facts={"letters": []})
     assert a_letter("d", case) is None

@@ -93,8 +93,8 @@ def w_summed(*args: Any) -> Report:
 
 
 @known.mistake(
-    "You accept slack at a point with α < C. The constraint ξ ≥ 0 has a price too, C - α, and so "
-    "a product of its own."
+    "You accept slack at a point with α < C. The constraint ξ ≥ 0 has a multiplier too, C - α, and "
+    "so a product of its own."
 )
 def slack_product_unchecked(*args: Any) -> Report:
     return report(args, mu=0)
@@ -102,7 +102,7 @@ def slack_product_unchecked(*args: Any) -> Report:
 
 @known.mistake(
     "You reject a capped point with slack, which an optimum may have. The product with alpha has "
-    "ξ inside its bracket, and the price that multiplies ξ itself is C - α."
+    "ξ inside its bracket, and the multiplier of ξ itself is C - α."
 )
 def product_without_slack(*args: Any) -> Report:
     X, y, _, w, b, _, alpha = args[:7]
@@ -117,7 +117,7 @@ def w_unchecked(*args: Any) -> Report:
     return report(args, w=0)
 
 
-@known.mistake("You accept a negative alpha. A price is never below 0.")
+@known.mistake("You accept a negative alpha. A Lagrange multiplier is never below 0.")
 def no_lower_bound(*args: Any) -> Report:
     return report(args, lower=0)
 

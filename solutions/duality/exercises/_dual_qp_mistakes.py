@@ -85,7 +85,7 @@ def one_label_only(K: Array, y: Array, C: float) -> Program:
     return program(K, y, C, P=K * y)
 
 
-@known.mistake("Your box ends at 1. The cap on each alpha is C.")
+@known.mistake("Your box ends at 1. The box constraint is 0 ≤ α ≤ C.")
 def cap_of_one(K: Array, y: Array, C: float) -> Program:
     return program(K, y, 1)
 
@@ -106,3 +106,44 @@ def lower_bound_flipped(K: Array, y: Array, C: float) -> Program:
 @known.mistake("Your q is right for a minimiser, but P has the wrong sign.")
 def quadratic_sign(K: Array, y: Array, C: float) -> Program:
     return program(-K, y, C)
+
+
+@known.mistake(
+    "You ask for y[i]·alpha[i] = 0 at each point. The constraint is on their sum, so it is one row."
+)
+def equality_for_each_point(K: Array, y: Array, C: float) -> Any:
+    return program(K, y, C, A=np.diag(y), b=np.zeros(len(y)))
+
+
+@known.mistake(
+    "You bound the sum of the multipliers. The box constraint needs two rows for each of them."
+)
+def box_on_the_sum(K: Array, y: Array, C: float) -> Any:
+    return program(K, y, C, G=np.outer([-1, 1], abs(y)), h=np.array([0, C]))
+
+
+@known.mistake("Your box runs from -C to C. A Lagrange multiplier is never below 0.")
+def box_from_minus_c(K: Array, y: Array, C: float) -> Any:
+    return program(K, y, C, h=np.full(2 * len(y), C))
+
+
+@known.mistake("Your box is on y·alpha. The labels have no part in 0 ≤ α ≤ C.")
+def labels_in_the_box(K: Array, y: Array, C: float) -> Any:
+    return program(K, y, C, G=np.kron([[-1], [1]], np.diag(y)))
+
+
+@known.mistake(
+    "Your box ends at C/n, which suits the mean of the slacks. This primal has their sum."
+)
+def cap_shared_out(K: Array, y: Array, C: float) -> Any:
+    return program(K, y, C / len(y))
+
+
+@known.mistake("K already holds the inner products. You have treated its rows as points.")
+def kernel_taken_for_data(K: Array, y: Array, C: float) -> Any:
+    return program(K @ K.T, y, C)
+
+
+@known.mistake("Your q has the labels in it. The linear term is the plain sum of the multipliers.")
+def labels_in_q(K: Array, y: Array, C: float) -> Any:
+    return program(K, y, C, q=-y)

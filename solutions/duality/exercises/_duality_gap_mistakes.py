@@ -1,3 +1,7 @@
+from typing import Any
+
+import numpy as np
+
 from autograder.authoring import Array, Mistakes
 
 known = Mistakes("duality_gap")
@@ -94,3 +98,62 @@ def scores_without_labels(alpha: Array, b: float, K: Array, y: Array, C: float) 
 def scores_for_weights(alpha: Array, b: float, K: Array, y: Array, C: float) -> float:
     short, scores = terms(alpha, b, K, y)[1], K @ (alpha * y)
     return float(scores @ scores + C * short.clip(0).sum() - alpha.sum())
+
+
+@known.mistake(
+    "That is the primal value. The gap is what is left after the dual value is taken from it."
+)
+def primal_only(alpha: Array, b: float, K: Array, y: Array, C: float) -> Any:
+    length, short = terms(alpha, b, K, y)
+    return length / 2 + C * short.clip(0).sum()
+
+
+@known.mistake(
+    "You add the dual value, as when it is in a minimiser's form. It is Σα - ½‖w‖², and is "
+    "subtracted."
+)
+def dual_negated(alpha: Array, b: float, K: Array, y: Array, C: float) -> Any:
+    return C * terms(alpha, b, K, y)[1].clip(0).sum() + alpha.sum()
+
+
+@known.mistake("Your primal takes α·y for w. Write ‖w‖² with Q.")
+def length_without_kernel(alpha: Array, b: float, K: Array, y: Array, C: float) -> Any:
+    length, short = terms(alpha, b, K, y)
+    return (length + alpha @ alpha) / 2 + C * short.clip(0).sum() - alpha.sum()
+
+
+@known.mistake("Your ‖w‖² comes from K with no labels. It is αᵀQα.")
+def length_without_labels(alpha: Array, b: float, K: Array, y: Array, C: float) -> Any:
+    return alpha @ K @ alpha + C * terms(alpha, b, K, y)[1].clip(0).sum() - alpha.sum()
+
+
+@known.mistake("That is the squared hinge, a different model. Here slack is paid for linearly.")
+def slack_squared(alpha: Array, b: float, K: Array, y: Array, C: float) -> Any:
+    length, short = terms(alpha, b, K, y)
+    return length + C * np.sum(short.clip(0) ** 2) - alpha.sum()
+
+
+@known.mistake("You charge only the misclassified points. Those inside the margin need slack too.")
+def errors_only(alpha: Array, b: float, K: Array, y: Array, C: float) -> Any:
+    length, short = terms(alpha, b, K, y)
+    return length + C * short[short > 1].sum() - alpha.sum()
+
+
+@known.mistake(
+    "You weight each slack by its multiplier. In the primal, every unit of slack costs C."
+)
+def slack_priced_by_alpha(alpha: Array, b: float, K: Array, y: Array, C: float) -> Any:
+    length, short = terms(alpha, b, K, y)
+    return length + alpha @ short.clip(0) - alpha.sum()
+
+
+@known.mistake("You clip the total, so safe points pay for the others. Clip each point's slack.")
+def sum_clipped(alpha: Array, b: float, K: Array, y: Array, C: float) -> Any:
+    length, short = terms(alpha, b, K, y)
+    return length + C * max(0, short.sum()) - alpha.sum()
+
+
+@known.mistake("Your primal charges for b too. It has only ½‖w‖² and the slacks.")
+def bias_penalised(alpha: Array, b: float, K: Array, y: Array, C: float) -> Any:
+    length, short = terms(alpha, b, K, y)
+    return length + b * b / 2 + C * short.clip(0).sum() - alpha.sum()

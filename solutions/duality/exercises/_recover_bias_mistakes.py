@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 
 from autograder.authoring import Array, Mistakes
@@ -129,3 +131,27 @@ def negatives_counted(alpha: Array, K: Array, y: Array, C: float) -> float:
 @known.mistake("You solve f(x) = 1 for every free point. A negative one has f(x) = -1.")
 def one_for_label(alpha: Array, K: Array, y: Array, C: float) -> float:
     return mean_of((1 - K @ (alpha * y))[is_free(alpha, C)])
+
+
+@known.mistake("You add the free points' votes up. Each one is b already, so average them.")
+def votes_summed(alpha: Array, K: Array, y: Array, C: float) -> Any:
+    return votes_of(alpha, K, y)[is_free(alpha, C)].sum()
+
+
+@known.mistake("You average 1 - y·(w·x), which is y·b. Solve y(w·x + b) = 1 for b itself.")
+def votes_times_labels(alpha: Array, K: Array, y: Array, C: float) -> Any:
+    return mean_of((y * votes_of(alpha, K, y))[is_free(alpha, C)])
+
+
+@known.mistake(
+    "You average over the points at C. Those may lie inside the margin, so they cannot fix b."
+)
+def capped_points_vote(alpha: Array, K: Array, y: Array, C: float) -> Any:
+    return mean_of(votes_of(alpha, K, y)[alpha > (1 - 1e-6) * C])
+
+
+@known.mistake(
+    "You take the median vote of all the points. That is right only if the classes are of one size."
+)
+def median_of_all(alpha: Array, K: Array, y: Array, C: float) -> Any:
+    return np.median(votes_of(alpha, K, y))

@@ -28,7 +28,7 @@ def cases(rng: Rng) -> Iterator[Case]:
 
 
 def _unfinished(rng: Rng, n: int) -> tuple[Array, float, Array, Array, float]:
-    """As a solver leaves it early on: the first and last points need slack, but have no price."""
+    """As a solver leaves it early on: the first and last points need slack, but have alpha = 0."""
     while True:
         (K, y), C, b = problem(rng, n), penalty(rng), round(rng.uniform(0.4, 1.5), 2)
         if np.ptp(y[1:-1]):

@@ -7,8 +7,12 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ._problems import feasible, penalty, points
+from ._recover_weights_mistakes import (
+    known,
+)
 
 exercise = Exercise(reference.recover_weights, points=1)
+exercise.include(known)
 
 
 @exercise.cases
@@ -32,28 +36,3 @@ def support_vectors_only(alpha: Array, X: Array, y: Array) -> Any:
 @exercise.right
 def as_a_column(alpha: Array, X: Array, y: Array) -> Array:
     return X.T @ (alpha * y).reshape(-1, 1)
-
-
-@exercise.mistake("The two classes should pull w in opposite directions. Where are the labels?")
-def labels_missing(alpha: Array, X: Array, y: Array) -> Array:
-    return alpha @ X
-
-
-@exercise.mistake("Support vectors do not count equally: each is weighted by its alpha.")
-def alpha_only_selects(alpha: Array, X: Array, y: Array) -> Array:
-    return y[alpha > 0] @ X[alpha > 0]
-
-
-@exercise.mistake("w is a sum over the points, not an average.")
-def mean_for_sum(alpha: Array, X: Array, y: Array) -> Array:
-    return (alpha * y) @ X / len(y)
-
-
-@exercise.mistake("w has one entry a feature. Sum over the points, which are the rows of X.")
-def wrong_axis(alpha: Array, X: Array, y: Array) -> Any:
-    return ((alpha * y)[:, None] * X).sum(axis=1)
-
-
-@exercise.mistake("w is a sum over the support vectors, not their average.")
-def mean_over_support_vectors(alpha: Array, X: Array, y: Array) -> Array:
-    return (alpha * y) @ X / np.count_nonzero(alpha)

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 
 from autograder.authoring import Array, Mistakes
@@ -54,7 +56,8 @@ def exact_symmetry(K: Array) -> bool:
 
 
 @known.mistake(
-    "You reject an eigenvalue of 0, as a test for positive definite does. Semidefinite allows it."
+    "You reject an eigenvalue of 0, as a test for positive definite does. Mercer's condition "
+    "asks only for semidefinite."
 )
 def strictly_positive(K: Array) -> bool:
     return symmetric(K) and bool(np.linalg.eigvalsh(K).min() > 0)
@@ -92,3 +95,24 @@ def one_eigenvalue_is_enough(K: Array) -> bool:
 def leading_minors(K: Array) -> bool:
     unit = K / (abs(K).max() or 1)
     return symmetric(K) and all(np.linalg.det(unit[:k, :k]) >= -1e-9 for k in range(1, len(K) + 1))
+
+
+@known.mistake("The diagonal does not decide it. Try v = (1, -1) on [[1, 2], [2, 1]].")
+def diagonal_only(K: Array) -> Any:
+    return symmetric(K) and (np.diag(K) >= -1e-9 * abs(K).max()).all()
+
+
+@known.mistake(
+    "You accept every symmetric matrix, as when the eigenvalues lose their signs. Singular values "
+    "do."
+)
+def sizes_of_eigenvalues(K: Array) -> Any:
+    return symmetric(K)
+
+
+@known.mistake(
+    "You put an eigenvalue of -2e-6, beside one of 1, down to rounding. The limit is 1e-9 of the "
+    "largest."
+)
+def loose_tolerance(K: Array) -> Any:
+    return symmetric(K) and np.linalg.eigvalsh(K).min() >= -1e-5 * np.linalg.norm(K, 2)

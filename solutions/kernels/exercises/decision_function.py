@@ -5,7 +5,12 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
+from ._decision_function_mistakes import (
+    known,
+)
+
 exercise = Exercise(reference.decision_function, points=2)
+exercise.include(known)
 
 
 @exercise.cases
@@ -32,53 +37,3 @@ def over_the_support_vectors(K_new: Array, alpha: Array, y: Array, b: float) -> 
 @exercise.right
 def as_a_column(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
     return np.asarray((K_new * y * alpha).sum(axis=1, keepdims=True) + b)
-
-
-@exercise.mistake(
-    "Your sum has no labels. Every alpha is at least 0, so what makes a point vote for the class "
-    "-1?"
-)
-def labels_missing(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
-    return K_new @ alpha + b
-
-
-@exercise.mistake("Every score is off by the same amount. Where is b?")
-def bias_missing(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
-    return K_new @ (alpha * y)
-
-
-@exercise.mistake("Some books subtract b. In these labs the score is w·φ(x) + b.")
-def bias_subtracted(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
-    return K_new @ (alpha * y) - b
-
-
-@exercise.mistake("You add b once for every training point. It belongs outside the sum.")
-def bias_in_the_sum(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
-    return np.asarray((K_new * alpha * y + b).sum(axis=1))
-
-
-@exercise.mistake("Those are the predicted classes. Return the scores, before any sign is taken.")
-def returns_classes(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
-    return np.sign(K_new @ (alpha * y) + b)
-
-
-@exercise.mistake("You sum down the columns. Each row of K_new is one new point.")
-def sums_the_wrong_axis(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
-    return (alpha * y) @ K_new + b
-
-
-@exercise.mistake("You add up the whole matrix. Sum along each row, for one score a new point.")
-def sums_everything(K_new: Array, alpha: Array, y: Array, b: float) -> float:
-    return float((K_new * alpha * y).sum() + b)
-
-
-@exercise.mistake(
-    "You multiply each score by one label. Inside the sum, every alpha goes with its own."
-)
-def new_points_label(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
-    return K_new @ alpha * y + b
-
-
-@exercise.mistake("Your training points all count equally. Each is weighted by its alpha.")
-def alpha_missing(K_new: Array, alpha: Array, y: Array, b: float) -> Array:
-    return K_new @ y + b

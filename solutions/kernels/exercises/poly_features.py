@@ -1,7 +1,7 @@
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations_with_replacement, product
-from math import comb, factorial, prod
+from itertools import product
+from math import comb, prod
 
 import numpy as np
 
@@ -14,11 +14,16 @@ from autograder.authoring import (
 )
 
 from ..judges.poly_features import reproduces_the_kernel
+from ._poly_features_mistakes import (
+    known,
+    monomials,
+)
 
 exercise = Exercise(
     reference.poly_features, points={"degree 2": 2, "any degree": 3}, keep_result=False
 )
 exercise.judge(reproduces_the_kernel)
+exercise.include(known)
 
 
 def two_calls(X: Array, Z: Array, degree: int, public: bool, note: str = "") -> Case:
@@ -42,14 +47,6 @@ def cases(rng: Rng) -> Iterator[Case]:
         yield two_calls(rng.normal(size=(4, d)), rng.normal(size=(2, d)), degree, False)
 
 
-def monomials(X: Array, degree: int) -> tuple[Array, Array]:
-    """Each monomial's column, and how often it occurs in the expansion."""
-    padded = np.insert(X, 0, 1, axis=1)
-    picks = list(combinations_with_replacement(range(padded.shape[1]), degree))
-    counts = [factorial(degree) / prod(map(factorial, Counter(p).values())) for p in picks]
-    return padded[:, picks].prod(axis=2), np.array(counts)
-
-
 @exercise.right
 def by_counting_the_expansion(X: Array, degree: int) -> list[list[float]]:
     seen = Counter(tuple(sorted(p)) for p in product(range(X.shape[1] + 1), repeat=degree))
@@ -61,72 +58,3 @@ def in_a_reflected_basis(X: Array, degree: int) -> Array:
     columns, counts = monomials(X, degree)
     mirror = np.eye(len(counts)) - 2 / len(counts)
     return np.asarray(columns * np.sqrt(counts) @ mirror)
-
-
-@exercise.mistake("The monomials are right, but each needs a weight. Expand (1 + xz)² and compare.")
-def no_weights(X: Array, degree: int) -> Array:
-    return monomials(X, degree)[0]
-
-
-@exercise.mistake("A weight appears twice in φ(x)·φ(z): once with x and once with z.")
-def weights_not_rooted(X: Array, degree: int) -> Array:
-    columns, counts = monomials(X, degree)
-    return columns * counts
-
-
-@exercise.mistake("The constant x₀ = 1 is picked m₀ times too. Is m₀! in your denominator?")
-def picks_of_the_constant_ignored(X: Array, degree: int) -> Array:
-    columns, counts = monomials(X, degree)
-    picks = combinations_with_replacement(range(X.shape[1] + 1), degree)
-    return np.asarray(columns * np.sqrt(counts * [factorial(p.count(0)) for p in picks]))
-
-
-@exercise.mistake("The constant is a monomial too. What is the kernel at x = z = 0?")
-def no_constant_column(X: Array, degree: int) -> Array:
-    columns, counts = monomials(X, degree)
-    return (columns * np.sqrt(counts))[:, 1:]
-
-
-@exercise.mistake(
-    "The inner products are right, but x₁x₂ and x₂x₁ are one monomial. "
-    "Keep one copy, and let its weight stand for the rest."
-)
-def repeated_monomials(X: Array, degree: int) -> Array:
-    padded = np.insert(X, 0, 1, axis=1)
-    return np.asarray(padded[:, list(product(range(padded.shape[1]), repeat=degree))].prod(axis=2))
-
-
-@exercise.mistake("Powers of single features are not enough. The expansion has x₁x₂ as well.")
-def no_cross_terms(X: Array, degree: int) -> Array:
-    powers = [np.sqrt(comb(degree, k)) * X**k for k in range(1, degree + 1)]
-    return np.column_stack([np.ones(len(X)), *powers])
-
-
-@exercise.mistake("That is the map for degree 2. Other degrees have other monomials and weights.")
-def always_quadratic(X: Array, degree: int) -> Array:
-    columns, counts = monomials(X, 2)
-    return columns * np.sqrt(counts)
-
-
-@exercise.mistake("√2 is right for degree 2 only. In how many orders can the factors be picked?")
-def root_two_everywhere(X: Array, degree: int) -> Array:
-    columns, counts = monomials(X, degree)
-    return columns * np.sqrt(np.minimum(counts, 2))
-
-
-@exercise.mistake(
-    "Of these cases, it works only for two input features at degree 2. X may have any number.",
-    by_pattern=True,
-)
-def two_inputs_only(X: Array, degree: int) -> Array:
-    a, b = X.T
-    return np.column_stack([np.ones(len(X)), a * a, b * b, np.sqrt(2) * np.array([a, b, a * b]).T])
-
-
-@exercise.mistake(
-    "That is the map of (x·z)^degree. The 1 in the kernel brings every lower degree too."
-)
-def top_degree_only(X: Array, degree: int) -> Array:
-    columns, counts = monomials(X, degree)
-    picks = combinations_with_replacement(range(X.shape[1] + 1), degree)
-    return np.asarray((columns * np.sqrt(counts))[:, [0 not in pick for pick in picks]])

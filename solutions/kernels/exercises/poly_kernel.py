@@ -5,7 +5,12 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
+from ._poly_kernel_mistakes import (
+    known,
+)
+
 exercise = Exercise(reference.poly_kernel, points=2)
+exercise.include(known)
 
 
 @exercise.cases
@@ -29,38 +34,3 @@ def pair_by_pair(X: Array, Z: Array, degree: int) -> list[list[float]]:
 def with_a_column_of_ones(X: Array, Z: Array, degree: int) -> Array:
     left, right = np.insert(X, 0, 1, axis=1), np.insert(Z, 0, 1, axis=1)
     return np.asarray(np.power(np.inner(left, right), degree))
-
-
-@exercise.mistake("That is (x·z)^degree, which has no terms of lower degree. Where is the 1?")
-def no_constant(X: Array, Z: Array, degree: int) -> Array:
-    return (X @ Z.T) ** degree
-
-
-@exercise.mistake("The 1 is added before the power is taken. Check your brackets.")
-def constant_outside(X: Array, Z: Array, degree: int) -> Array:
-    return 1 + (X @ Z.T) ** degree
-
-
-@exercise.mistake("You always raise to the power 2. Use the argument `degree`.")
-def always_quadratic(X: Array, Z: Array, degree: int) -> Array:
-    return (1 + X @ Z.T) ** 2
-
-
-@exercise.mistake("Your matrix is transposed. Rows belong to X, and columns to Z.")
-def transposed(X: Array, Z: Array, degree: int) -> Array:
-    return (1 + Z @ X.T) ** degree
-
-
-@exercise.mistake("You compare X with itself. Prediction needs two different sets of points.")
-def ignores_z(X: Array, Z: Array, degree: int) -> Array:
-    return (1 + X @ X.T) ** degree
-
-
-@exercise.mistake("X @ Z pairs rows with columns, but the points of Z are its rows.")
-def z_not_transposed(X: Array, Z: Array, degree: int) -> Array:
-    return (1 + X @ Z) ** degree
-
-
-@exercise.mistake("You divide x·z by d, as scikit-learn does by default. This kernel does not.")
-def scaled_by_the_dimension(X: Array, Z: Array, degree: int) -> Array:
-    return np.asarray((1 + X @ Z.T / X.shape[1]) ** degree)

@@ -3,6 +3,7 @@ from typing import Any
 import numpy as np
 
 from autograder.authoring import (
+    Array,
     Frozen,
     Wrong,
     array,
@@ -15,8 +16,16 @@ from autograder.authoring import (
 
 def shows_a_negative_direction(got: Any, case: Frozen) -> None:
     X, v = map(numbers, unpack(got, "X", "v"), ("X", "v"))
-    if X.ndim == 1 and v.ndim == 2 and v.shape[1] > 1:
-        raise Wrong("The vector comes first, then the points.", form="order", mistake="swapped")
+    try:
+        require_a_witness(X, v, case)
+    except Wrong:
+        if X.ndim != 1 or v.ndim != 2:
+            raise
+        message = "Your first item is a vector, and your second a matrix."
+        raise Wrong(message, form="order", mistake="swapped") from None
+
+
+def require_a_witness(X: Array, v: Array, case: Frozen) -> None:
     if X.ndim < 2:
         X = X.reshape((1, X.size) if v.size == 1 else (X.size, 1))
     if X.ndim > 2 or not X.size or len(X) > 500 or X.shape[1] > 100:

@@ -118,3 +118,47 @@ def weights_overwritten(X: Array, y: Array, w: Array, b: float, C: float) -> Any
         if label * (x @ w + b) < 1:
             w, grad_b = w - C * label * x, grad_b - C * label
     return w, grad_b
+
+
+@known.mistake("grad_w is right, but your grad_b is always 0. The hinges depend on b too.")
+def bias_gradient_zero(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, C, y * (X @ w + b) < 1)[0], 0.0
+
+
+@known.mistake("Every point pulls, even beyond the corridor, where its hinge is flat.")
+def every_point_pulls(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, C, np.ones(len(y)))
+
+
+@known.mistake(
+    "The right points pull, but without their labels. The classes pull in opposite directions."
+)
+def pull_without_label(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, abs(y), w, C, y * (X @ w + b) < 1)
+
+
+@known.mistake("You average over the points that pull. This objective adds their hinges up.")
+def mean_over_the_pulling(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    pulls = y * (X @ w + b) < 1
+    return with_shares(X, y, w, C / max(pulls.sum(), 1), pulls)
+
+
+@known.mistake("Only the first point that needs slack counts. Does your loop end there?")
+def first_pull_only(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    pulls = y * (X @ w + b) < 1
+    return with_shares(X, y, w, C, pulls & (pulls.cumsum() == 1))
+
+
+@known.mistake("The margins that decide which points pull leave out b.")
+def tested_without_bias(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, w, C, y * (X @ w) < 1)
+
+
+@known.mistake("C multiplies your w as well. It is the price of slack alone.")
+def price_on_the_norm(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, C * w, C, y * (X @ w + b) < 1)
+
+
+@known.mistake("That is the direction of descent. The gradient is its negative.")
+def downhill(X: Array, y: Array, w: Array, b: float, C: float) -> Any:
+    return with_shares(X, y, -w, -C, y * (X @ w + b) < 1)

@@ -114,3 +114,53 @@ def pull_without_label(X: Array, y: Array, lam: float, order: Any) -> Any:
 @known.mistake("That is the average of the iterates. Return the last one.")
 def averaged(X: Array, y: Array, lam: float, order: Any) -> Any:
     return np.mean([run(X, y, lam, order[: t + 1]) for t in range(len(order))], axis=0)
+
+
+@known.mistake(
+    "You make the right number of visits, but go round the rows in turn. Visit those that `order` "
+    "lists."
+)
+def rows_in_a_cycle(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, np.arange(len(order)) % len(y))
+
+
+@known.mistake("Every visit pulls, even when the point is beyond the margin.")
+def always_pulls(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, order, below=np.inf)
+
+
+@known.mistake("Your step is 1/t. It should be 1/(lam·t).")
+def step_without_lam(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, order, times=np.arange(1, len(order) + 1) / lam)
+
+
+@known.mistake("Your step falls like 1/√t. Here it is 1/(lam·t).")
+def root_of_time(X: Array, y: Array, lam: float, order: Any) -> Any:
+    return run(X, y, lam, order, times=np.sqrt(np.arange(1, len(order) + 1)))
+
+
+@known.mistake("Whether a point pulls depends on its margin y·(w·x), not on its score alone.")
+def tested_without_label(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = np.zeros(X.shape[1])
+    for t, i in enumerate(order, 1):
+        w = (1 - 1 / t) * w + (X[i] @ w < 1) * y[i] * X[i] / (lam * t)
+    return w
+
+
+@known.mistake("Your t advances only when a point pulls. It counts every visit.")
+def time_counts_pulls(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w, t = np.zeros(X.shape[1]), 1
+    for i in order:
+        pulls = y[i] * X[i] @ w < 1
+        w, t = (1 - 1 / t) * w + pulls * y[i] * X[i] / (lam * t), t + pulls
+    return w
+
+
+@known.mistake(
+    "Every step of yours averages over all the points. A visit uses one row, from `order`."
+)
+def whole_batch(X: Array, y: Array, lam: float, order: Any) -> Any:
+    w = np.zeros(X.shape[1])
+    for t in range(1, len(order) + 1):
+        w = (1 - 1 / t) * w + (y * (y * (X @ w) < 1)) @ X / (len(y) * lam * t)
+    return w

@@ -8,9 +8,13 @@ from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.signed_distance import judge
 from ._planes import mixed_margins, scene, worked_example
+from ._signed_distance_mistakes import (
+    known,
+)
 
 exercise = Exercise(reference.signed_distance, points=3)
 exercise.judge(judge)
+exercise.include(known)
 
 
 @exercise.cases
@@ -37,48 +41,3 @@ def with_a_loop(X: Array, w: Array, b: float) -> list[float]:
 def from_a_point_on_the_plane(X: Array, w: Array, b: float) -> Any:
     foot = -b * w / np.dot(w, w)
     return (X - foot) @ (w / np.linalg.norm(w))[:, None]
-
-
-@exercise.mistake("That is the score f(x). What happens to it when w and b are doubled?")
-def not_normalised(X: Array, w: Array, b: float) -> Any:
-    return X @ w + b
-
-
-@exercise.mistake("The sizes are right, but the sign should say which side a point is on.")
-def absolute_value(X: Array, w: Array, b: float) -> Any:
-    return np.abs(X @ w + b) / np.linalg.norm(w)
-
-
-@exercise.mistake("You divide by ‖w‖². Doubling w and b would then halve every distance.")
-def norm_squared(X: Array, w: Array, b: float) -> Any:
-    return (X @ w + b) / (w @ w)
-
-
-@exercise.mistake("Those are distances to a parallel plane through the origin. Where is b?")
-def bias_dropped(X: Array, w: Array, b: float) -> Any:
-    return X @ w / np.linalg.norm(w)
-
-
-@exercise.mistake("Only w has been rescaled, and that moves the plane. b must shrink with it.")
-def bias_not_divided(X: Array, w: Array, b: float) -> Any:
-    return X @ w / np.linalg.norm(w) + b
-
-
-@exercise.mistake("b is in your norm. It shifts the plane, and is no part of the normal vector.")
-def bias_in_the_norm(X: Array, w: Array, b: float) -> Any:
-    return (X @ w + b) / np.sqrt(w @ w + b * b)
-
-
-@exercise.mistake("You subtract b, as some books do. In this lab f(x) = w·x + b.")
-def bias_subtracted(X: Array, w: Array, b: float) -> Any:
-    return (X @ w - b) / np.linalg.norm(w)
-
-
-@exercise.mistake("‖w‖ is the Euclidean length, not the sum of the entries' sizes.")
-def manhattan_norm(X: Array, w: Array, b: float) -> Any:
-    return (X @ w + b) / np.abs(w).sum()
-
-
-@exercise.mistake("Only b is divided by ‖w‖. Check your brackets.")
-def brackets_missing(X: Array, w: Array, b: float) -> Any:
-    return X @ w + b / np.linalg.norm(w)

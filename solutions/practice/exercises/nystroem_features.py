@@ -7,11 +7,16 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.nystroem_features import INVERTIBLE, SINGULAR, right_inner_products
+from ._nystroem_features_mistakes import (
+    known,
+    power,
+)
 
 exercise = Exercise(
     reference.nystroem_features, points={INVERTIBLE: 2, SINGULAR: 1}, keep_result=False
 )
 exercise.judge(right_inner_products)
+exercise.include(known)
 
 
 @exercise.cases
@@ -22,6 +27,8 @@ def cases(rng: Rng) -> Iterator[Case]:
     X, Z = np.array([[1.0], [3]]), np.array([[1.0], [2], [0]])
     yield posed(X @ Z.T, Z @ Z.T, SINGULAR, public=True)
     yield posed(X @ np.full((1, 2), 2.0), np.full((2, 2), 4.0), SINGULAR, public=True)
+    Z = 2.0**-20 * Z
+    yield posed(X @ Z.T, Z @ Z.T, SINGULAR, True, "the landmarks are tiny, but span as much")
     for n, m in ((5, 3), (3, 4), (8, 5), (12, 4)):
         yield posed(*drawn(rng, n, m, repeats=0), INVERTIBLE, public=n == 5)
     for n, m in ((5, 3), (10, 4)):
@@ -30,9 +37,10 @@ def cases(rng: Rng) -> Iterator[Case]:
         yield posed(*with_a_thin_direction(rng, n), INVERTIBLE, public=n == 4)
 
 
-def posed(K_nm: Array, K_mm: Array, part: str, public: bool) -> Case:
+def posed(K_nm: Array, K_mm: Array, part: str, public: bool, note: str = "") -> Case:
     features = reference.nystroem_features(K_nm, K_mm)
-    return Case(K_nm, K_mm, part=part, public=public, facts={"gram": features @ features.T})
+    facts = {"gram": features @ features.T}
+    return Case(K_nm, K_mm, part=part, public=public, note=note, facts=facts)
 
 
 def drawn(rng: Rng, n: int, m: int, repeats: int) -> tuple[Array, Array]:
@@ -55,12 +63,6 @@ def with_a_thin_direction(rng: Rng, n: int) -> tuple[Array, Array]:
     return X @ Z.T, Z @ Z.T
 
 
-def power(K_mm: Array, exponent: float) -> Any:
-    U, s, _ = np.linalg.svd(K_mm)
-    rank = (s > 1e-10 * s[0]).sum()
-    return U[:, :rank] * s[:rank] ** exponent @ U[:, :rank].T
-
-
 @exercise.right
 def symmetric_root(K_nm: Array, K_mm: Array) -> Any:
     return K_nm @ power(K_mm, -0.5)
@@ -68,61 +70,5 @@ def symmetric_root(K_nm: Array, K_mm: Array) -> Any:
 
 @exercise.right
 def cholesky_with_jitter(K_nm: Array, K_mm: Array) -> Any:
-    lower = np.linalg.cholesky(K_mm + 1e-9 * np.eye(len(K_mm)))
+    lower = np.linalg.cholesky(K_mm + 1e-9 * K_mm.max() * np.eye(len(K_mm)))
     return np.linalg.solve(lower, K_nm.T).T
-
-
-@exercise.mistake("φφᵀ then holds the inverse of K_mm twice. Each φ should carry half of it.")
-def whole_inverse(K_nm: Array, K_mm: Array) -> Any:
-    return K_nm @ power(K_mm, -1)
-
-
-@exercise.mistake("φφᵀ then has K_mm in the middle, where its inverse should be.")
-def root_not_inverted(K_nm: Array, K_mm: Array) -> Any:
-    return K_nm @ power(K_mm, 0.5)
-
-
-@exercise.mistake("Those are plain similarities. Landmarks that overlap get counted twice.")
-def not_whitened(K_nm: Array, K_mm: Array) -> Any:
-    return K_nm
-
-
-@exercise.mistake("That is the approximate Gram matrix. Return the features that produce it.")
-def gram_returned(K_nm: Array, K_mm: Array) -> Any:
-    return K_nm @ power(K_mm, -1) @ K_nm.T
-
-
-@exercise.mistake("eigh returns its eigenvectors as columns. You have used the rows.")
-def rows_for_columns(K_nm: Array, K_mm: Array) -> Any:
-    s, U = np.linalg.eigh(K_mm)
-    return K_nm @ U[s > 1e-10].T / s[s > 1e-10] ** 0.5
-
-
-@exercise.mistake("A small eigenvalue still counts. Drop only those below 1e-10 times the largest.")
-def cuts_too_much(K_nm: Array, K_mm: Array) -> Any:
-    s, U = np.linalg.eigh(K_mm)
-    return K_nm @ U[:, s > 1e-3] / s[s > 1e-3] ** 0.5
-
-
-@exercise.mistake(
-    "Only a singular K_mm goes wrong. It has eigenvalues of 0, or just off it by rounding, which "
-    "cannot be inverted. Leave such directions out.",
-    by_pattern=True,
-)
-def zeros_kept(K_nm: Array, K_mm: Array) -> Any:
-    s, U = np.linalg.eigh(K_mm)
-    return K_nm @ U / np.where(s > 1e-10, s, 0) ** 0.5
-
-
-@exercise.mistake(
-    "You take square roots of the inverse's entries. A matrix's root goes through its eigenvalues."
-)
-def entrywise_root(K_nm: Array, K_mm: Array) -> Any:
-    return K_nm @ np.sqrt(abs(power(K_mm, -1)))
-
-
-@exercise.mistake(
-    "K_mm ** -0.5 works entry by entry. A matrix's root goes through its eigenvalues."
-)
-def entrywise_power(K_nm: Array, K_mm: Array) -> Any:
-    return K_nm @ abs(K_mm) ** -0.5

@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
@@ -8,9 +7,23 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ._drawing import exposes
+from ._one_vs_one_mistakes import (
+    by_matrices,
+    known,
+    only_positive_votes,
+    pairs_by_second_class,
+    scores_summed,
+    sign_reversed,
+    tally,
+    ties_by_scores,
+    ties_to_first_seen,
+    ties_to_highest,
+)
 
 CLEAR, TIES = "clear winners", "ties"
 exercise = Exercise(reference.one_vs_one, points={CLEAR: 2, TIES: 1})
+exercise.include(known)
+exercise.right(by_matrices)
 
 
 @exercise.cases
@@ -40,84 +53,8 @@ def drawn(rng: Rng, n_classes: int, tied: bool) -> Array:
     return rows[:8]
 
 
-def tally(to_first: Any, to_second: Any, n_classes: int) -> Any:
-    first, second = np.eye(n_classes)[np.array(np.triu_indices(n_classes, 1))]
-    return to_first @ first + to_second @ second
-
-
-@exercise.right
-def by_matrices(decisions: Array, n_classes: int) -> Any:
-    return tally(decisions > 0, decisions < 0, n_classes).argmax(axis=1)
-
-
 @exercise.right
 def ballot_by_ballot(decisions: Array, n_classes: int) -> list[int]:
     pairs = list(combinations(range(n_classes), 2))
     ballots = [[i if f > 0 else j for (i, j), f in zip(pairs, r, strict=True)] for r in decisions]
     return [max(range(n_classes), key=cast.count) for cast in ballots]
-
-
-@exercise.mistake("Your votes go to the losers. A positive score is a vote for the pair's first.")
-def sign_reversed(decisions: Array, n_classes: int) -> Any:
-    return by_matrices(-decisions, n_classes)
-
-
-@exercise.mistake("You add up scores. Each machine has one vote, however sure it is.")
-def scores_summed(decisions: Array, n_classes: int) -> Any:
-    return tally(decisions, -decisions, n_classes).argmax(axis=1)
-
-
-@exercise.mistake(
-    "You read the third column as the pair (1, 2). All of class 0's pairs come first."
-)
-def pairs_by_second_class(decisions: Array, n_classes: int) -> Any:
-    second, first = np.eye(n_classes)[np.array(np.tril_indices(n_classes, -1))]
-    return ((decisions > 0) @ first + (decisions < 0) @ second).argmax(axis=1)
-
-
-@exercise.mistake("A negative score is a vote too, for the second class of the pair.")
-def only_positive_votes(decisions: Array, n_classes: int) -> Any:
-    return tally(decisions > 0, 0 * decisions, n_classes).argmax(axis=1)
-
-
-@exercise.mistake("Your ties go to the highest class. They should go to the lowest.")
-def ties_to_highest(decisions: Array, n_classes: int) -> Any:
-    return n_classes - 1 - tally(decisions > 0, decisions < 0, n_classes)[:, ::-1].argmax(axis=1)
-
-
-@exercise.mistake(
-    "You settle ties by the scores. That is sensible, but here the lowest class wins."
-)
-def ties_by_scores(decisions: Array, n_classes: int) -> Any:
-    nudge = decisions / 1000
-    return tally((decisions > 0) + nudge, (decisions < 0) - nudge, n_classes).argmax(axis=1)
-
-
-@exercise.mistake("Your ties go to whichever class got a vote first. They should go to the lowest.")
-def ties_to_first_seen(decisions: Array, n_classes: int) -> list[int]:
-    ballots = np.where(decisions > 0, *np.triu_indices(n_classes, 1)).tolist()
-    return [max(cast, key=cast.count) for cast in ballots]
-
-
-@exercise.mistake("Classes are numbered from 0.")
-def counted_from_one(decisions: Array, n_classes: int) -> Any:
-    return by_matrices(decisions, n_classes) + 1
-
-
-@exercise.mistake("Those are the winners' numbers of votes. Return which class has them.")
-def winning_tally(decisions: Array, n_classes: int) -> Any:
-    return tally(decisions > 0, decisions < 0, n_classes).max(axis=1)
-
-
-@exercise.mistake(
-    "You pick a row for each class. Each row needs its class, so compare along the other axis."
-)
-def wrong_axis(decisions: Array, n_classes: int) -> Any:
-    return tally(decisions > 0, decisions < 0, n_classes).argmax(axis=0)
-
-
-@exercise.mistake(
-    "That is the column with the largest score. A column is a pair of classes, with one vote."
-)
-def strongest_machine(decisions: Array, n_classes: int) -> Any:
-    return decisions.argmax(axis=1)

@@ -55,9 +55,10 @@ def median_distance_then_hold_out(X: Array, y: Array) -> tuple[float, float]:
 
 @exercise.mistake(
     "At this gamma all the points look alike. gamma multiplies a squared distance, so the values "
-    "worth trying depend on the units of X. If you rescale X yourself, convert gamma back."
+    "worth trying depend on the units of X. If you rescale X yourself, convert gamma back. "
+    "If the grid is sound, does your search keep the best pair?"
 )
-def units_ignored(X: Array, y: Array) -> tuple[float, float]:
+def gamma_too_small(X: Array, y: Array) -> tuple[float, float]:
     return 10.0, 0.3
 
 
@@ -75,3 +76,10 @@ def memorised(X: Array, y: Array) -> tuple[float, float]:
 @exercise.mistake("The other way round, these two numbers would pass. C comes first.")
 def pair_swapped(X: Array, y: Array) -> tuple[float, float]:
     return 1 / X.var(), 1.0
+
+
+@exercise.mistake(
+    "That is scikit-learn's name for a rule. Return the number, and search over numbers."
+)
+def gamma_by_name(X: Array, y: Array) -> tuple[float, str]:
+    return 10.0, "scale"

@@ -2,7 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import Frozen, Wrong, array, within
+from autograder.authoring import Array, Frozen, Wrong, array, within
 
 
 def small_residual(got: Any, case: Frozen) -> None:
@@ -13,5 +13,11 @@ def small_residual(got: Any, case: Frozen) -> None:
         raise Wrong(
             f"Entry {i} of (K + lam·I)·alpha is {left[i]:.5g}, but y[{i}] is {case.y[i]:.5g}.",
             form=alpha,
-            mistake="lam_everywhere" if np.allclose((case.K + case.lam) @ alpha, case.y) else "",
+            mistake=symptom(alpha, case),
         )
+
+
+def symptom(alpha: Array, case: Frozen) -> str:
+    if np.allclose((case.K + case.lam) @ alpha, case.y):
+        return "lam_everywhere"
+    return "blows_up" if abs(alpha).max() > 1e6 else ""

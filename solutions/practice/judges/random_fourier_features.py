@@ -30,11 +30,13 @@ def require_close(gram: Array, kernel: Array, split: int) -> None:
     if within(error := abs(gram - kernel), 0.12):
         return
     lengths, mistake = np.diag(gram), "wrong_spread"
+    right_within_calls = max(error[:split, :split].max(), error[split:, split:].max()) < 0.05
+    right_for_first_rows = error[0, split] < 0.05 and abs(gram[1, split]) < 0.1
     if np.ptp(lengths) > 0.1 * lengths.mean():
         mistake = "no_phase"
     elif abs(lengths.mean() - 1) > 0.06:
         mistake = "wrong_length"
-    elif max(error[:split, :split].max(), error[split:, split:].max()) < 0.05:
+    elif right_within_calls or right_for_first_rows:
         mistake = "seed_unused"
     i, j = np.unravel_index(error.argmax(), error.shape)
     message = (
