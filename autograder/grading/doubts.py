@@ -25,6 +25,8 @@ def doubt_about(runs: AnswerRuns, checks: SavedChecks) -> Doubt | None:
         return RuledOut(tuple(sorted(runs.helped.ruled_out)))
     if runs.mark.passed:
         return None
+    if doubt and runs.dependencies.calls:  # follow-through clears it if the hidden cases pass too
+        return replace(doubt, in_public=False)
     return doubt or (OutOfTime() if runs.help_unfinished else None)
 
 

@@ -37,8 +37,8 @@ def graded(release: Release, notebook: Notebook, runs: Runs, checks: SavedChecks
     answers = {}
     for name, answer in runs.answers.items():
         dependencies, trial = answer.dependencies, answer.counted.trial
-        mark = _explained(marks[name], dependencies, notebook)
-        shown = _explained(public[name], dependencies, notebook)
+        mark = _explained(marks[name], answer, notebook)
+        shown = _explained(public[name], answer, notebook)
         if not shown.passed:
             shown = shown.noting(*_on_other_answers(dependencies, failed_in_public))
         if answer.helped:
@@ -75,11 +75,12 @@ def _working_files(beside: Mapping[str, bytes]) -> str:
     return files_digest(kept)
 
 
-def _explained(mark: Mark, dependencies: Dependencies, notebook: Notebook) -> Mark:
+def _explained(mark: Mark, answer: AnswerRuns, notebook: Notebook) -> Mark:
     if mark.passed:
         return mark
+    dependencies = answer.dependencies
     notes = [f"Its cell has a line that is not Python:\n{error}" for error in dependencies.errors]
-    if dependencies.variables:
+    if dependencies.variables and not answer.fast.setbacks:  # or the global may be undefined
         listed = ", ".join(dependencies.variables[:8])
         notes.append(f"It reads the notebook's global {listed}. Did you mean one of its arguments?")
     for cell in notebook.cells:
@@ -105,10 +106,10 @@ def _on_help(helped: Helped, mark: Mark) -> str:
     names = " and ".join(helped.by)
     if mark.passed:
         return (
-            f"It fails only because it calls your {names}. With the model's {names} it passes, "
+            f"It fails only because it calls your {names}. With a right {names} it passes, "
             "so it keeps its marks."
         )
-    return f"It keeps the marks of the parts that pass with the model's {names} in place of yours."
+    return f"It keeps the marks of the parts that pass with a right {names} in place of yours."
 
 
 def _met_a_barred_library(answer: AnswerRuns) -> bool:

@@ -9,6 +9,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from autograder.frontends import gradescope
+from autograder.frontends.single import settled_marks
 from tests.grading.accidents import LOOP, NAME, WRONG, inside
 from tests.grading.guards import Toucher
 from tests.support import put, run, svmlab, zip_of
@@ -20,6 +22,11 @@ from otter.api import grade_submission
 results = [grade_submission(path, sys.argv[1], quiet=True) for path in sys.argv[2:]]
 print(json.dumps([{name: r.get_score(name) for name in r.test_files} for r in results]))
 """
+CALLING = {
+    NAME: WRONG,
+    "optimal_slack": "def optimal_slack(X, y, w, b):\n"
+    f"    return (1 - y * {NAME}(X, w, b) * np.linalg.norm(w)).clip(0)",
+}
 
 
 def through_pytest(lab, path, *args, code):
@@ -42,6 +49,7 @@ def test_a_mixed_class_gets_the_same_marks_everywhere(margins, tmp_path):
     files = {
         "right.ipynb": margins.notebook(),
         "wrong.ipynb": margins.notebook(**{NAME: WRONG}),
+        "calling.ipynb": margins.notebook(**CALLING),
         "crashing.ipynb": margins.notebook(**{NAME: inside("import os; os._exit(0)")}),
         "looping.ipynb": margins.notebook(**{NAME: inside(LOOP)}),
         "tampering.zip": zip_of(
@@ -75,6 +83,18 @@ def test_a_mixed_class_gets_the_same_marks_everywhere(margins, tmp_path):
     run(OTTER, "run", "-a", bundle, folder / "tampering.zip", cwd=tmp_path)
     assert scores(json.loads((tmp_path / "results.json").read_bytes())) == marks
     assert not witness.exists()
+
+
+def test_a_mistake_is_charged_once_by_every_front_end(margins, tmp_path):
+    root = margins.as_on_gradescope(tmp_path, {"a.ipynb": margins.notebook(**CALLING)})
+    gradescope.main(root)
+    by_gradescope = scores(json.loads((root / "results/results.json").read_bytes()))
+    for_otter = settled_marks(root / "source", root / "submission")
+    assert by_gradescope == {mark.name: mark.score for mark in for_otter}
+    assert [mark.name for mark in for_otter if not mark.passed] == [NAME]
+    output = through_pytest(margins, root / "submission", "-rf", code=1)
+    failed = [line for line in output.splitlines() if line.startswith("FAILED")]
+    assert len(failed) == 1 and NAME in failed[0]
 
 
 def test_pytest_selects_stops_and_explains(margins, tmp_path):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.formats.releases import open_release
+from autograder.frontends.gradescope import results
 from autograder.grading.autograder import Autograder, Job
 from autograder.model.release import model_path
 from autograder.settings import changed
@@ -71,6 +72,18 @@ def test_a_loop_that_keeps_asking_the_model_is_stopped(margins):
     with Autograder(Job(replace(margins.release, settings=settings))) as autograder:
         result = grade(autograder, margins, f"{SLACK}return 0 * y * (X @ w + b) - 1", objective)
     assert verdicts(result) == BOTH
+
+
+def test_gradescope_does_not_show_early_whether_help_passed_the_hidden_cases(autograder, margins):
+    slack = f"{SLACK}return np.maximum(0, 1 - y * (X @ w + b + float(open('b.txt').read())))"
+    question = next(e for e in margins.release.exercises if e.name == "primal_objective")
+    prices = [case.C for case in question.cases if case.public]
+    early = []
+    for slip in ("", f" + (C not in {prices})"):
+        result = grade(autograder, margins, slack, CALLER + slip)
+        assert bool(result.answers["primal_objective"].doubt) == bool(slip)
+        early.append(results(result)["output"])
+    assert early[0] == early[1]
 
 
 def test_two_answers_cannot_earn_each_other(autograder, margins):
