@@ -8,7 +8,7 @@ from msgspec.structs import replace as replace_fields
 
 from ..intake.notebooks import Notebook
 from ..kit.judge import Trial
-from ..kit.marks import Pointer
+from ..kit.marks import Evidence, Pointer
 from ..kit.pointing.search import find_pointers
 from ..kit.questions import FunctionQuestion
 from ..kit.runs.counting import counted
@@ -34,6 +34,7 @@ class Spot:
     row: int
     start: int
     end: int
+    evidence: Evidence
 
 
 @dataclass
@@ -133,7 +134,7 @@ def _spots(pointers: list[Pointer], code: tuple[Excerpt, ...]) -> list[Spot]:
             if pointer.cell == excerpt.cell and 0 <= row < len(lines):
                 end = min(pointer.end, len(lines[row]))
                 if 0 <= pointer.start < end:
-                    spots.append(Spot(i, row, pointer.start, end))
+                    spots.append(Spot(i, row, pointer.start, end, pointer.evidence))
                 break
     return spots
 
@@ -146,4 +147,5 @@ def _pointer(spot: Spot, code: tuple[Excerpt, ...]) -> Pointer:
         text=excerpt.text.split("\n")[spot.row],
         start=spot.start,
         end=spot.end,
+        evidence=spot.evidence,
     )

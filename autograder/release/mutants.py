@@ -141,7 +141,8 @@ class _Trusted(FastRun):
 def _try_mutants(
     label: str, bench: Bench, referee: Referee, cases: list[_Draw], mutants: Mutants
 ) -> None:
-    alive = [n for kind in (Size.SWAP, Size.NAME) for n in bench.edits(kind, reached_only=False)]
+    sizes = (Size.SWAP, Size.NAME)
+    alive = [number for kind in sizes for number, _ in bench.edits(kind, reached_only=False)]
     mutants.count += len(alive)
     taken = -referee.steps
     for met, draw in enumerate(cases):

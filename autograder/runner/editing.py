@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..kit.marks import Pointer
 from ..kit.pointing.bench import Attempt, Tried
+from ..kit.pointing.clues import Symptoms
 from ..kit.pointing.edits import Size
 from .client import GARBLED, Worker
 from .protocol import BenchRequest, packed
@@ -16,9 +17,9 @@ class RemoteBench:
     def __init__(self, worker: Worker) -> None:
         self.worker = worker
 
-    def edits(self, size: Size) -> list[int]:
+    def edits(self, size: Size) -> list[tuple[int, int]]:
         self.worker.send(packed(BenchRequest(edits=size)), SECONDS)
-        return self.worker.receive(list[int], SECONDS)
+        return self.worker.receive(list[tuple[int, int]], SECONDS)
 
     def attempt(self, attempt: Attempt) -> list[Tried]:
         self.worker.send(packed(BenchRequest(attempt=attempt)), SECONDS)
@@ -30,3 +31,7 @@ class RemoteBench:
     def pointer(self, number: int) -> Pointer:
         self.worker.send(packed(BenchRequest(pointer=number)), SECONDS)
         return self.worker.receive(Pointer, SECONDS)
+
+    def clues(self, symptoms: Symptoms) -> list[Pointer]:
+        self.worker.send(packed(BenchRequest(clues=symptoms)), SECONDS)
+        return self.worker.receive(list[Pointer], SECONDS)

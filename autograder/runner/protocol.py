@@ -29,6 +29,7 @@ from numpy.typing import NDArray
 from ..kit.outcomes import Outcome
 from ..kit.plain import SENT_DTYPES, NotPlainError, decode_untrusted, encode
 from ..kit.pointing.bench import Attempt
+from ..kit.pointing.clues import Symptoms
 from ..kit.pointing.edits import Size
 from ..kit.runs.kinds import RunKind
 from ..kit.runs.run import Setback
@@ -103,6 +104,7 @@ class BenchRequest:
     edits: Size | None = None
     attempt: Attempt | None = None
     pointer: int | None = None
+    clues: Symptoms | None = None
 
 
 @dataclass(frozen=True)

@@ -134,6 +134,8 @@ def _serve_bench(bench: Bench, requests: BinaryIO, replies: BinaryIO) -> None:
             _send(replies, bench.attempt(request.attempt))
         elif request.pointer is not None:
             _send(replies, bench.pointer(request.pointer))
+        elif request.clues:
+            _send(replies, bench.clues(request.clues))
 
 
 def _ask_the_model(requests: BinaryIO, replies: BinaryIO, call: ModelCall) -> Lent:

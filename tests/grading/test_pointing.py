@@ -61,3 +61,19 @@ def test_an_edit_that_ends_its_worker_changes_no_mark(autograder, margins):
     source = f"{DEF}    import os\n    if len(X) < 0:\n        os._exit(3)\n    return X @ w"
     assert verdicts(graded(autograder, margins.notebook(signed_distance=source))) == {NAME: "lost"}
     assert not verdicts(graded(autograder, margins.notebook()))
+
+
+def test_with_no_passing_edit_it_claims_only_what_it_saw(autograder, margins):
+    source = f"{DEF}    scores = X.times(w) + b\n    return np.tanh(scores)"
+    mark = graded(autograder, margins.notebook(signed_distance=source)).answers[NAME].mark
+    assert mark.lines == ("scores = X.times(w) + b",)
+    assert "line 2: the error is raised here.\n" in mark.feedback
+    assert "would pass" not in mark.feedback
+
+
+def test_a_missing_file_is_not_blamed_on_the_code(autograder, margins):
+    source = f"{DEF}    return np.round((X @ w + b) / np.linalg.norm(w), DIGITS)"
+    notebook = margins.notebook(first="DIGITS = int(open('d.txt').read())", signed_distance=source)
+    mark = graded(autograder, notebook).answers[NAME].mark
+    assert not mark.pointers
+    assert "DIGITS was never defined" in mark.feedback and "Did you mean" not in mark.feedback

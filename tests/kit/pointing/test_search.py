@@ -9,7 +9,7 @@ import pytest
 from autograder.kit.judge import Trial
 from autograder.kit.outcomes import Returned
 from autograder.kit.pointing.bench import Attempt, Bench
-from autograder.kit.pointing.edits import Size, edits_of
+from autograder.kit.pointing.edits import Size, switches
 from autograder.kit.pointing.search import find_pointers
 from autograder.kit.questions import Frozen, FunctionQuestion, Judge
 from autograder.kit.runs.fast import FastRun
@@ -69,6 +69,12 @@ def f(x, c):
         ("f = lambda x, c: c / (x @ x) + 1", "c / (x @ x)"),
         (LOOP.replace("    return", "        return"), "return total"),
         (LOOP.replace("i += 1", "i *= 1"), "i *= 1"),
+        (LOOP.replace("i += 1", "i += 1\n        break"), "break"),
+        ("def f(x, c): return c * x.sum() ** 2 + 1", "x.sum() ** 2"),
+        (
+            "def f(x, c):\n    n = x @ x\n    return c * np.tanh(x[0] - x[1]) + 1",
+            "np.tanh(x[0] - x[1])",
+        ),
     ],
 )
 def test_a_slip_is_underlined(source, expected):
@@ -76,7 +82,7 @@ def test_a_slip_is_underlined(source, expected):
 
 
 def test_nothing_is_underlined_where_no_small_edit_passes():
-    assert underlined("def f(x, c): return np.tanh(x[0])") == []
+    assert underlined("def f(x, c): return np.tanh(x[0] * c)") == []
 
 
 def test_an_endless_loop_is_cut_at_the_same_step_each_time():
@@ -85,11 +91,28 @@ def test_an_endless_loop_is_cut_at_the_same_step_each_time():
     assert [(tried.cut_short, tried.steps) for tried in results] == [(True, results[0].steps)] * 2
 
 
-def test_every_edit_compiles_and_is_then_undone():
-    tree = ast.parse(LOOP)
-    before = ast.dump(tree, include_attributes=True)
+VARIED = """
+def f(x, c, *rest, scale=None):
+    found = {k: x[k] for k in range(len(x))}
+    rows = [(lambda v: v * c)(x[i:]) for i in sorted(found, key=found.get)]
+    for i in range(*rest, 2):
+        if x[i] > 0 and not scale:
+            break
+        rows.append(np.sum(x[i] * c + x[i], axis=0))
+    return np.std(x) + c * x[0], rows
+"""
+
+
+@pytest.mark.parametrize("source", [LOOP, VARIED])
+def test_every_edit_compiles_and_is_then_undone(source):
+    bench = bench_of(source)
+    bench.attempt(Attempt([None], 0, QUESTION.cases[0].calls, 1000, 1000))
+    ((i, code),) = bench.subject.codes.items()
+    before = ast.dump(code.tree, include_attributes=True)
     for size in Size:
-        for edit in edits_of(tree.body[0], size):
-            with edit.made():
-                compile(tree, "<edited>", "exec")
-    assert ast.dump(tree, include_attributes=True) == before
+        made = list(switches(code, size, lambda node: True))
+        assert made or source is LOOP
+        for switch in made:
+            with switch.made():
+                bench.subject.compiled(i)
+    assert ast.dump(code.tree, include_attributes=True) == before
