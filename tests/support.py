@@ -23,10 +23,9 @@ from autograder.release.made_up import answered
 
 ROOT = Path(__file__).parents[1]
 SVMLAB = str(Path(sys.executable).with_name("svmlab"))
+SLOW_LABS = ("derivations", "digits", "kernels", "practice")
 EACH_LAB = [
-    pytest.param(
-        name, marks=[pytest.mark.slow] if name in ("digits", "kernels", "practice") else []
-    )
+    pytest.param(name, marks=[pytest.mark.slow] if name in SLOW_LABS else [])
     for name in built_in_labs()
 ]
 

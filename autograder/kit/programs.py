@@ -16,7 +16,7 @@ from .plain import Array
 from .qp import rows
 
 MOST_UNKNOWNS = 400
-SPRINGS = [1e-2] + [1e-4] * 40  # relative to the objective's largest coefficient
+SPRINGS = [1e-2] + [1e-4] * 6 + [1e-6] * 30  # relative to the objective's largest coefficient
 ROUNDING = 1e-9
 FURTHEST = 1e5  # a point beyond it is on its way to infinity
 
@@ -102,7 +102,7 @@ class QuadraticProgram:
 
 def _finite(h: Any) -> Any:
     try:
-        return np.minimum(np.asarray(h, dtype=float), 1e300)
+        return np.minimum(h, 1e300)
     except (TypeError, ValueError):  # `rows` will say what is wrong with it
         return h
 

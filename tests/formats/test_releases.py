@@ -27,6 +27,15 @@ def test_a_release_and_results_of_format_1_still_open(tmp_path, sample, totals):
     assert "moved" not in output
 
 
+@pytest.mark.parametrize(("sample", "totals"), [("2-variants", ["6", "4"]), ("3", ["3", "1"])])
+def test_a_release_with_variants_still_gives_each_student_their_marks(tmp_path, sample, totals):
+    """Both students have the answers of the first one's variant."""
+    svmlab("grade", KEPT / sample / "release", KEPT / sample / "class", "--out", tmp_path)
+    before = rows_of(KEPT / sample / "grades.csv")
+    assert rows_of(tmp_path / "grades.csv") == before
+    assert [row["total"] for row in before] == totals
+
+
 def test_a_judge_runs_against_the_kit_that_its_release_carries():
     release = open_release(KEPT / "1-judges" / "release")
     changed = release.kit["svmkit/compare.py"].replace(b"should be made of numbers", b"is odd")

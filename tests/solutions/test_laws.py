@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import svm_reference as reference
+from autograder.declarations import Answer
 from autograder.kit.laws.drawing import Source, draws
 from autograder.kit.plain import plain
 from autograder.release.lab import BUILT_IN
@@ -18,7 +19,7 @@ each_exercise = pytest.mark.parametrize(("lab_name", "name"), WITH_LAWS)
 # These state a tolerance of their own, or return verdicts, counts or classes.
 NOT_TO_1E_6 = {
     "check_kkt", "coordinate_ascent", "dual_qp", "is_psd", "kernel_perceptron", "primal_qp",
-    "sigmoid_witness", "solve_dual", "poly_features",
+    "sigmoid_witness", "solve_dual", "poly_features", "my_kkt", "my_qp",
 }  # fmt: skip
 
 
@@ -38,13 +39,13 @@ def nudged(value, rng):
 
 def test_every_function_but_tuning_has_laws():
     for lab_name in {lab_name for lab_name, _ in WITH_LAWS}:
-        names = {name for name in lab(lab_name).exercises if hasattr(reference, name)}
+        names = {n for n, e in lab(lab_name).exercises.items() if not isinstance(e, Answer)}
         assert names - {"tune_rbf"} == {name for other, name in WITH_LAWS if other == lab_name}
 
 
 @each_exercise
 def test_the_laws_allow_the_error_that_the_lab_allows(lab_name, name):
-    right, rng = getattr(reference, name), np.random.default_rng(0)
+    right, rng = lab(lab_name).exercises[name].reference, np.random.default_rng(0)
     answer = right if name in NOT_TO_1E_6 else lambda *args: nudged(plain(right(*args)), rng)
     mark = try_answer(on_fresh_draws(frozen(lab_name, name), 15), answer).mark()
     assert mark.passed, mark.feedback

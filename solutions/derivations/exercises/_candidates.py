@@ -1,0 +1,64 @@
+"""An optimum, spoilt so that within one KKT condition just one clause breaks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from autograder.authoring import Array
+
+from ._formulation import Intercept, Loss
+from ._problems import Optimum
+
+Spoilt = Iterator[tuple[str, Optimum]]  # each with a note of what was done
+
+
+def infeasible(best: Optimum, by: float) -> Spoilt:
+    problem = best.problem
+    for k in _on_each_side(best, best.alpha):
+        i = k % len(best.xi)
+        yield _moved(best, "xi", i, -by)
+    if problem.loss is Loss.SQUARED:
+        yield _moved(best, "xi", 0, by)
+        return
+    for k in _on_each_side(best, best.room):
+        yield _moved(best, "alpha", k, -by)
+    if not problem.loss.is_quadratic:
+        yield _moved(best, "xi", _idle(best), -by)
+        capped = int(best.xi.argmax())
+        # In a tube, it is the point's other multiplier that takes it over its cap.
+        own = np.flatnonzero(problem.owners[:, capped])
+        yield _moved(best, "alpha", int(own[best.alpha[own].argmin()]), by)
+
+
+def not_optimal(best: Optimum, by: float) -> Spoilt:
+    problem = best.problem
+    yield _moved(best, "w", len(best.w) - 1, -by)
+    if problem.intercept is Intercept.PENALISED:
+        yield f"an optimum, with {by:g} added to b", replace(best, b=best.b + by)
+    if problem.intercept is Intercept.FREE:
+        k = int(best.alpha.argmax())
+        note, spoilt = _moved(best, "alpha", k, -by)
+        xi = spoilt.alpha / (2 * problem.costs) if problem.loss.is_quadratic else best.xi
+        yield (
+            f"{note}, and the rest to match",
+            replace(spoilt, w=spoilt.alpha @ problem.pulls, xi=xi),
+        )
+    yield _moved(best, "xi", int(best.xi.argmax()), by)
+    yield _moved(best, "xi", _idle(best), by)
+
+
+def _idle(best: Optimum) -> int:
+    """The point that pulls least."""
+    return int(abs(best.alpha @ best.problem.owners).argmin())
+
+
+def _on_each_side(best: Optimum, values: Array) -> list[int]:
+    """Of the constraints of each sign, the one with the largest value."""
+    return [int(np.where(best.problem.signs == s, values, -np.inf).argmax()) for s in (1, -1)]
+
+
+def _moved(best: Optimum, name: str, i: int, by: float) -> tuple[str, Optimum]:
+    values = getattr(best, name).copy()
+    values[i] += by
+    return f"an optimum, with {by:g} added to {name}[{i}]", replace(best, **{name: values})
