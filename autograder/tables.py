@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
@@ -19,6 +19,10 @@ NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?")
 FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
 # Latin-1 takes any bytes, so whatever is read can be written back as it was.
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+# No file says which Windows code page it is in, and a few words are too few to tell. So only
+# these are taken as read: punctuation, and letters within a word, on which the code pages agree.
+SHARED = "[ÄÉÓÖÜßäéóöü]"
+DOUBTFUL = re.compile(rf"(?!(?<=[A-Za-z]){SHARED}|{SHARED}[A-Za-z])[^\0-\x7f\xa0°±§«»–—‘’“”…]")
 
 IsHeader = Callable[[list[str], list[str]], bool]  # sees a row's keys, and the next row
 
@@ -51,6 +55,15 @@ class Table:
     def is_unicode(self) -> bool:
         return self.encoding.startswith("utf")
 
+    @cached_property
+    def can_take_any_text(self) -> bool:
+        """If it is not in Unicode, it can be turned into that with no letter guessed."""
+        return self.is_legible("".join(self.lines))
+
+    def is_legible(self, text: str) -> bool:
+        """Whether this text of its own is sure to have been read as it was typed."""
+        return self.is_unicode or not DOUBTFUL.search(text)
+
     def column(self, *names: str) -> int | None:
         """The first of these that the header has, however it is cased or spaced."""
         keys = [key(cell) for cell in self.header]
@@ -79,6 +92,8 @@ class Table:
         if added and not text.endswith(("\n", "\r")):
             text += "\r\n"
         text += write_rows(added, self.delimiter)
+        if self.can_take_any_text and not self.is_legible(text):
+            return text.encode("utf-8-sig", errors="replace")
         # Spreadsheets need the mark to read UTF-8, unless that is how the TA saved it.
         turned_unicode = not text.isascii() and all(line.isascii() for line in self.lines)
         if self.has_bom or turned_unicode:

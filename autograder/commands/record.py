@@ -1,7 +1,7 @@
 """The commands that read or correct a record: history, choose, remove, late and recover."""
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from time import perf_counter
 
@@ -163,7 +163,8 @@ def _mark(mark: ManualMark) -> str:
 
 
 def _change(change: Change) -> str:
-    moves = [f"total {_points(change.total_before)} to {_points(change.total_after)}"]
+    totals = change.total_before, change.total_after
+    moves = [f"total {' to '.join(map(_points, totals))}" if totals != (None, None) else "no total"]
     if change.question != TOTAL:
         moves.insert(0, f"{change.question} {_points(change.before)} to {_points(change.after)}")
     return f"{_time(change.time)}  {', '.join(moves)}: {change.cause}"
@@ -174,4 +175,7 @@ def _points(points: float | None) -> str:
 
 
 def _time(time: datetime | None) -> str:
+    """In UTC, like the record's own times, unless it came with no zone."""
+    if time and time.tzinfo:
+        time = time.astimezone(UTC)
     return f"{time:%Y-%m-%d %H:%M %Z}".strip()

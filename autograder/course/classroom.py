@@ -19,6 +19,7 @@ from ..lms.directory import Directory
 from ..lms.moodle import Moodle
 from ..model.grade import TOTAL, Grade, ManualMark, Policy, final_grade
 from ..model.result import Fault, Graded, Result
+from ..tables import key
 from .attempts import Attempt, counting, latest
 from .deadlines import Deadlines
 from .groups import read_groups
@@ -45,8 +46,10 @@ class Classroom:
         self.members = {member.id: member for member in members_of(attempts, rules.roster)}
         self.files = file_names(self.members, record.files())
         self.deadlines = self._deadlines()
+        names = self._group_names()
+        self._hand_out_group_work(names)
         self._own = dict(self.members)
-        groups = self._groups()
+        groups = _together(names)
         for group in groups:
             pooled = {a.id: a for id_ in group for a in self.members[id_].attempts}
             for id_ in group:
@@ -253,12 +256,24 @@ class Classroom:
                 deadlines.extend(member.id, member.person.extension)
         return deadlines
 
-    def _groups(self) -> list[list[str]]:
+    def _group_names(self) -> dict[str, str]:
         """As the TA or the roster states them."""
         names = {m.id: m.person.group for m in self.members.values() if m.person and m.person.group}
         if given := self.options.groups:
             names = read_groups(place(self.rules.out, given), given.content, self.who)
-        return _together({id_: names[id_] for id_ in self.members if id_ in names})
+        return {id_: names[id_] for id_ in self.members if id_ in names}
+
+    def _hand_out_group_work(self, names: Mapping[str, str]) -> None:
+        """Some downloads have a group's name in place of a student's."""
+        groups = defaultdict(list)
+        for id_, name in names.items():
+            groups[key(name)].append(id_)
+        for group in [m for m in self.members.values() if m.mismatch and m.id not in names]:
+            if ids := groups.get(key(group.name or group.id)):
+                del self.members[group.id]
+                for member in (self.members[id_] for id_ in ids):
+                    attempts = (*member.attempts, *group.attempts)
+                    self.members[member.id] = replace(member, attempts=attempts)
 
     def _teams(self) -> list[list[str]]:
         """As the download states them."""

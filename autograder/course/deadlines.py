@@ -19,6 +19,7 @@ from .attempts import zoned
 WHO = ("student", "id", "username", "email", "name")
 WHEN = ("due", "duedate", "newdue", "newduedate", "until", "deadline")
 HOW_LONG = ("days", "extradays")
+DAYS = re.compile(r"\s*days?$", re.IGNORECASE)
 
 
 @dataclass
@@ -101,14 +102,18 @@ class Deadlines:
             if self.due and until < self.due:
                 raise ValueError(f"{due!r} is before the due date, so it is no extension.")
             return until
-        count = day_count(days)
-        if count is None or not 0 <= count <= 366:
-            raise ValueError(f"{days!r} is not a number of days from 0 to 366.")
-        return timedelta(days=count)
+        return timedelta(days=day_count(days))
 
 
-def day_count(text: str) -> float | None:
-    return number(re.sub(r"\s*days?$", "", text, flags=re.IGNORECASE))
+def is_day_count(text: str) -> bool:
+    return number(DAYS.sub("", text)) is not None
+
+
+def day_count(text: str) -> float:
+    count = number(DAYS.sub("", text))
+    if count is None or not 0 <= count <= 366:
+        raise ValueError(f"{text!r} is not a number of days from 0 to 366.")
+    return count
 
 
 def moment(text: str, zone: tzinfo | None) -> datetime:

@@ -119,15 +119,18 @@ def same_text(sheet: Sheet, typed: str, kept: str) -> bool:
     if typed == kept:
         return True
     typed, kept = (" ".join(as_read(text).split()) for text in (typed, kept))
-    if kept.isascii() or (sheet.table.is_unicode and not typed.isascii()):
-        return typed == kept
-    return len(typed) == len(kept) and all(map(_may_stand_for, typed, kept))
+    is_exact = sheet.table.is_unicode and not typed.isascii()
+    return len(typed) == len(kept) and all(
+        _may_stand_for(saved, letter, is_exact) for saved, letter in zip(typed, kept, strict=True)
+    )
 
 
-def _may_stand_for(saved: str, letter: str) -> bool:
+def _may_stand_for(saved: str, letter: str, is_exact: bool) -> bool:
     if letter.isascii():
         return saved == letter
-    return not saved.isascii() or saved in ("?", normalize("NFKD", letter)[0])
+    if saved in (letter, "?"):
+        return True
+    return not is_exact and (not saved.isascii() or saved == normalize("NFKD", letter)[0])
 
 
 def _same_points(entry: Entry, mark: ManualMark) -> bool:
@@ -145,8 +148,8 @@ def _mark(sheet: Sheet, entry: Entry, base: Base | None, subject: Subject) -> Ma
         answer=subject.answer,
         submission=subject.submission,
         marker=entry.marker,
-        comment=entry.comment,
-        reason=entry.reason,
+        comment=sheet.as_known(entry.comment),
+        reason=sheet.as_known(entry.reason),
         disputed=bool(entry.note and not base),  # it was in doubt where it was copied from
         source=f"{sheet.table.path.name} {entry.ref if base else ''}",
     )

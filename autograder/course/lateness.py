@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..tables import read_limited, read_table
 from .attempts import Attempt
 from .classroom import Classroom
-from .deadlines import WHO, day_count, moment
+from .deadlines import WHO, day_count, is_day_count, moment
 
 WHEN = ("submitted", "submittedat", "time", "when")
 HOW_LATE = ("days", "dayslate", "late")
@@ -19,10 +19,8 @@ def lateness(room: Classroom, who: str, text: str) -> Attempt:
     id_ = room.who(who)
     if (attempt := room.counting.get(id_)) is None:
         raise ValueError(f"{who} has handed nothing in.")
-    if (days := day_count(text)) is not None:
-        if not 0 <= days <= 366:
-            raise ValueError(f"{text!r} is not a number of days from 0 to 366.")
-        return replace(attempt, given_days=math.ceil(days), given_time=None)
+    if is_day_count(text):
+        return replace(attempt, given_days=math.ceil(day_count(text)), given_time=None)
     if room.deadlines.due_for(id_) is None:
         raise ValueError("A time needs a due date to compare with. Set `due` in --config.")
     return replace(attempt, given_days=None, given_time=moment(text, room.deadlines.local))

@@ -54,7 +54,7 @@ def members_of(attempts: Sequence[Attempt], roster: Roster | None) -> list[Membe
         ids = sorted(ids_of[person], key=lambda id_: not _is_live(by_id[id_]))
         own = [attempt for id_ in ids for attempt in by_id[id_]]
         if person.id not in by_id:
-            ids.append(person.id)
+            ids.insert(len(ids) if _is_live(own) else 0, person.id)
         ids = ids or [f"{person.id} (roster)"]
         member = Member(
             id=ids[0],

@@ -84,10 +84,12 @@ def migrate(record: Record, rules: Rules, ledger: results1.Ledger) -> None:
         dated = [replace(a, given_days=None) if a.time else a for a in arrivals.attempts]
         record.save_attempts(dated)
         record.save_options(rules.options)
-        entries = Entering(room, {}).read(out / SHEET).entries if (out / SHEET).exists() else []
+        sheet = Entering(room, {}).read(out / SHEET) if (out / SHEET).exists() else None
         marks, maxima = {}, room.maxima | _maxima(shown.values())
-        for entry in entries:
-            if mark := _mark(entry, ledger, maxima, room):
+        for entry in sheet.entries if sheet else ():
+            if sheet and (mark := _mark(entry, ledger, maxima, room)):
+                comment, reason = sheet.as_known(mark.comment), sheet.as_known(mark.reason)
+                mark = replace(mark, comment=comment, reason=reason)
                 marks[entry.student, entry.question] = record.save_mark(mark)
         for id_, student in shown.items():
             save_standing(record, id_, _standing(id_, student, marks, maxima, room))

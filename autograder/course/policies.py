@@ -26,8 +26,9 @@ class Policies:
         points, late = self.release.points, self.deadlines.policy
         if attempt is None:
             return Policy(points=points, late=late)
-        days = self._days_late(member.id, attempt)
-        holds = [self._lateness_doubt(attempt, days), self._release_doubt(attempt)]
+        unread = member.person.unread_time if member.person else ""
+        days = self._days_late(member.id, attempt, has_times=self.has_times or bool(unread))
+        holds = [self._lateness_doubt(attempt, days, unread), self._release_doubt(attempt)]
         if not attempt.chosen:
             holds.append(_order_doubt(member.attempts, self.deadlines.local))
             holds.append(_worksheet_doubt(member.person, attempt))
@@ -41,19 +42,21 @@ class Policies:
             holds=tuple(filter(None, holds)),
         )
 
-    def _days_late(self, student: str, attempt: Attempt) -> int | None:
+    def _days_late(self, student: str, attempt: Attempt, *, has_times: bool) -> int | None:
         if attempt.given_days is not None:
             return attempt.given_days
         if attempt.when and (days := self.deadlines.days_late(student, attempt.when)) is not None:
             return days
-        is_unknown = attempt.late is None and self.has_times and self.deadlines.charges
+        is_unknown = attempt.late is None and has_times and self.deadlines.charges
         return None if attempt.late or is_unknown else 0
 
-    def _lateness_doubt(self, attempt: Attempt, days: int | None) -> str:
+    def _lateness_doubt(self, attempt: Attempt, days: int | None, unread: str) -> str:
         if days is not None or not self.deadlines.charges:
             return ""
         if attempt.late:
             return f"it has {attempt.system}'s late flag and no time: {GIVE_TIME}"
+        if unread:
+            return f"the worksheet's time, {unread!r}, does not name one day: {GIVE_TIME}"
         return f"nothing says when it came: {GIVE_TIME}"
 
     def _release_doubt(self, attempt: Attempt) -> str:

@@ -32,9 +32,7 @@ class Rules:
         release, roster, column = configured(out, options, release), None, None
         if options.roster:
             roster = read_roster(place(out, options.roster), options.roster.content, systems)
-            column = roster.system.column(
-                roster.table, options.column, release.name, release.possible
-            )
+            column = roster.column(options.column, release.name, release.possible)
             # So that the choice outlives another assignment's joining the export.
             options = replace_fields(options, column=options.column or column.title)
         questions = tuple(dict.fromkeys([*options.questions, *release.points]))

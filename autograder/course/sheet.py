@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from ..errors import unknown
-from ..model.grade import ManualMark
+from ..model.grade import UNREAD, ManualMark
 from ..model.result import digest
-from ..tables import Row, Table, key, number, read_limited, read_table
+from ..tables import DOUBTFUL, Row, Table, key, number, read_limited, read_table
 
 SHEET = "marks.csv"
 NOTE, REF = "to check", "ref"
@@ -40,6 +40,10 @@ class Sheet:
     data: bytes
     table: Table
     entries: list[Entry]
+
+    def as_known(self, text: str) -> str:
+        """A cell's text, with no guess at a letter that the sheet's encoding leaves in doubt."""
+        return text if self.table.is_unicode else DOUBTFUL.sub(UNREAD, text)
 
 
 class Base(Struct, frozen=True):

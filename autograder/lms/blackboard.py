@@ -3,20 +3,27 @@
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from ..intake.archives import Entry, Refused
-from ..tables import Table, to_csv
+from ..tables import Table, key, to_csv
 from .system import Claims, Column, HandIn, System, Upload, parsed_time, renamed
 
 FILE = re.compile(r"([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))")
-GRADES = re.compile(r"(.*?)\s*(\[Total Pts.*)?\|\s*\d+\s*", re.DOTALL)
-CALCULATED = re.compile(r"(Weighted )?Total \[")  # listed like assignments
+CALCULATED = re.compile(r"(Weighted Total|Total|Overall Grade) \[|.*: up to ")  # no assignments
+NOT_POINTS = ("percentage", "letter", "text")
 
 
 class Blackboard(System):
     name = "Blackboard"
     exports_roster = True
     shares_ids = True
+    # "HW 1 [Total Pts: 50 Score] |660123", whose words are translated
+    grades = re.compile(
+        r"(?P<title>.*?)\s*(?:\[[^][:]*:[^][\d]*(?P<maximum>\d[\d.,]*)(?P<shown>[^][]*)\])?"
+        r"\s*\|\s*\d+\s*",
+        re.DOTALL,
+    )
 
     def claim(self, entries: list[Entry], known: Collection[str]) -> Claims:
         matches = [(entry, match) for entry in entries if (match := FILE.fullmatch(entry.name))]
@@ -36,18 +43,29 @@ class Blackboard(System):
         return claims
 
     def owns(self, table: Table, expected: bool) -> bool:
-        return table.has("Username") and any(map(GRADES.fullmatch, table.header))
+        return table.has("Username") and any(map(self.read_heading, table.header))
 
     def assignments(self, table: Table) -> dict[int, str]:
-        return {
-            c: match[1]
-            for c, cell in enumerate(table.header)
-            if (match := GRADES.fullmatch(cell)) and not CALCULATED.match(cell)
-        }
+        titles = super().assignments(table)
+        return {c: title for c, title in titles.items() if not CALCULATED.match(table.header[c])}
+
+    def column(self, table: Table, wanted: str, lab: str, possible: float) -> Column:
+        column = super().column(table, wanted, lab, possible)
+        match = self.read_heading(column.heading)
+        shown = key(match["shown"] or "") if match else ""
+        if shown in NOT_POINTS and (shown, column.maximum) != ("percentage", 100):
+            problem = (
+                f"Blackboard shows “{column.title}” as {shown}, and may not read an upload as "
+                "points. Set the column's display to Score, and download it again"
+            )
+            return replace(column, problem=problem)
+        return column
 
     def gradebook(self, column: Column, uploads: Sequence[Upload]) -> str:
+        """Without the notes and feedback of a one-column download, which may have changed since."""
         table = column.table
-        kept = [c for c, cell in enumerate(table.header) if not GRADES.fullmatch(cell)]
+        first = next(c for c, cell in enumerate(table.header) if self.read_heading(cell))
+        kept = sorted({*range(first), table.column("Username") or 0})
         return "\ufeff" + to_csv(column.rows(kept, uploads), table.delimiter, quote_all=True)
 
 

@@ -7,19 +7,24 @@ from datetime import datetime
 
 from ..intake.archives import Entry
 from ..tables import Table, to_csv
-from .system import Claims, Column, HandIn, System, Upload, parsed_time, renamed
+from .dates import time_in
+from .system import Claims, Column, HandIn, System, Upload, renamed
 
-_STAMP = r"\d{4},? \d{3,4}(?:\s?[AP]M)?"
+_STAMP = r"\d{4},? \d{1,2}[:h]?\d\d(?i:\s?[AP]\.?\s?M\.?)?"
 SPACED = re.compile(rf"(\d+)-\d+ - (.+?) - ([^/]*?{_STAMP})(?: - |/)(.+)")
 UNDERSCORED = re.compile(rf"(\d+)-\d+ - ([^/]+?)_([^/_]*?{_STAMP})[_/](.+)")
-GRADES = re.compile(r"(?i)(.*?)\s*points grade.*", re.DOTALL)
-DATES = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y")
+IDENTITY = ("OrgDefinedId", "Username")  # import wants them first, in this order
+NOT_POINTS = re.compile(r"(?i).* (weighted grade|scheme symbol|grade symbol)\b")
 
 
 class Brightspace(System):
     name = "Brightspace"
     exports_roster = True
     has_private_ids = True
+    grades = re.compile(
+        r"(?P<title>.*?)[\s_]*points[\s_]?grade(?:.*?max[\s_]?points:\s*(?P<maximum>[^\s>]+))?.*",
+        re.DOTALL | re.IGNORECASE,
+    )
 
     def claim(self, entries: list[Entry], known: Collection[str]) -> Claims:
         claims = []
@@ -43,18 +48,17 @@ class Brightspace(System):
     def owns(self, table: Table, expected: bool) -> bool:
         return table.has("End-of-Line Indicator") or table.has("OrgDefinedId")
 
-    def assignments(self, table: Table) -> dict[int, str]:
-        return {c: m[1] for c, cell in enumerate(table.header) if (m := GRADES.fullmatch(cell))}
-
     def column(self, table: Table, wanted: str, lab: str, possible: float) -> Column:
         column = super().column(table, wanted, lab, possible)
+        if not column.title and any(map(NOT_POINTS.match, table.header)):
+            return replace(column, problem="it has no points. Export it with “Points grade” ticked")
         if column.index is None:
             return replace(column, heading=f"{column.heading} Points Grade")
         return replace(column, heading=re.sub(r"\s*<.*>\s*$", "", column.heading))
 
     def gradebook(self, column: Column, uploads: Sequence[Upload]) -> str:
         table = column.table
-        kept = sorted(c for n in ("OrgDefinedId", "Username") if (c := table.column(n)) is not None)
+        kept = [c for name in IDENTITY if (c := table.column(name)) is not None]
         header, *marks = column.rows(kept, uploads)
         rows = [[*header, "End-of-Line Indicator"], *([*row, "#"] for row in marks)]
         return to_csv(rows, table.delimiter)
@@ -70,7 +74,4 @@ def _person(text: str) -> tuple[str, tuple[str, ...]]:
 
 def _time(stamp: str) -> datetime | None:
     # The hour is not padded, so without a colon 105 PM would read as 10:05.
-    clock = re.sub(r"(\d\d)\s?([AP]M)?$", r":\1\2", stamp).replace(",", "")
-    return parsed_time(
-        clock, *(f"{date} {hour}" for date in DATES for hour in ("%I:%M%p", "%H:%M"))
-    )
+    return time_in(re.sub(r"[:h]?(\d\d)(\D*)$", r":\1\2", stamp))

@@ -18,7 +18,6 @@ ANONYMOUS = re.compile(
     r"(?P<name>)(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+)_"
     r"(?:(?P<serial>\d+)_|(?=(text|link)\.html$))(?P<file>.+)"
 )
-ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)\s*", re.DOTALL)
 IDENTITY = (
     "Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Integration ID",
     "Root Account", "Section",
@@ -30,6 +29,7 @@ class Canvas(System):
     name = "Canvas"
     exports_roster = True
     shares_ids = True
+    grades = re.compile(r"(?P<title>.*?)\s*\(\d+\)\s*", re.DOTALL)
 
     def claim(self, entries: list[Entry], known: Collection[str]) -> Claims:
         claims = []
@@ -55,9 +55,6 @@ class Canvas(System):
         """Without the posting and points rows, and Canvas's own test student."""
         id_ = table.column("ID")
         return [p for p in super().people(table) if p.row[id_] and p.name != "Student, Test"]
-
-    def assignments(self, table: Table) -> dict[int, str]:
-        return {c: m[1] for c, cell in enumerate(table.header) if (m := ASSIGNMENT.fullmatch(cell))}
 
     def maximum(self, table: Table, index: int) -> float | None:
         id_ = table.column("ID")

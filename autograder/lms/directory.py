@@ -36,7 +36,10 @@ def _keys(ids: list[str], name: str) -> Iterator[tuple[int, str]]:
 def _id_spellings(text: str) -> Iterator[tuple[int, str]]:
     text = normalize("NFC", text).strip().removeprefix("#").casefold()
     yield 1, text
-    if digits := re.fullmatch(r"0*(\d+)([.,]0+)?", text):  # as a spreadsheet rewrites a number
+    # As a spreadsheet rewrites a number: 48,213, or without its zeros, or 48213.0.
+    if re.fullmatch(r"[1-9]\d{0,2}([.,\s]\d{3})+", text) and not text.endswith(".000"):
+        yield 2, re.sub(r"\D", "", text)
+    elif digits := re.fullmatch(r"0*(\d+)([.,]0+)?", text):
         yield 2, digits[1]
 
 

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import UserError
 from ..tables import Table, key, read_table
 from .moodle import PARTICIPANT
-from .system import IDS, NAMES, Person, System
+from .system import IDS, NAMES, Column, Person, System
 from .systems import PLAIN, SYSTEMS
 
+ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
+SPELT = re.compile(r"\d+[.,]0+|\d{1,3}([.,\s]\d{3})+")  # as a number: 48213.0, or 48,213
 HEADINGS = {key(name) for name in (*IDS, *NAMES, "Identifier")}
 
 
@@ -20,6 +22,14 @@ class Roster:
     system: System
     table: Table
     people: list[Person]
+
+    def column(self, wanted: str, lab: str, possible: float) -> Column:
+        """This lab's. An LMS has to know its own ids again on import."""
+        column = self.system.column(self.table, wanted, lab, possible)
+        respelt = (person.id for person in self.people if SPELT.fullmatch(person.id))
+        if self.system.exports_roster and (id_ := next(respelt, None)):
+            return replace(column, problem=f"a spreadsheet made an id into {id_}. Export it again")
+        return column
 
 
 def read_roster(path: Path, data: bytes, expected: Collection[str] = ()) -> Roster:
@@ -30,8 +40,10 @@ def read_roster(path: Path, data: bytes, expected: Collection[str] = ()) -> Rost
     system = next(owners, PLAIN)
     # Someone in two sections is listed twice.
     people = list({(person.id, person.name): person for person in system.people(table)}.values())
+    if not people:
+        raise UserError(f"{path} has a header, but lists nobody.")
     for person in people:
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", person.id):
+        if ROUNDED.fullmatch(person.id):
             problem = f"a spreadsheet has rounded the id to {person.id}. Export it again."
             raise table.error(person.row, problem)
     for text, count in Counter(person.id for person in people).items():

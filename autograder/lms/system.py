@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import ClassVar
+from unicodedata import normalize
 
 from ..errors import UserError
 from ..intake.archives import Entry
@@ -18,7 +19,7 @@ IDS = (
     "SIS User ID", "SIS Login ID", "Login", "NetID", "Email", "Email address", "Student",
 )  # fmt: skip
 NAMES = ("Name", "Full name", "Student name", "Student")
-STATED_MAXIMUM = re.compile(r"(?i)(?:Total Pts:(?: up to)?|MaxPoints:)\s*(\d+(?:[.,]\d+)?)")
+NOBODY = ("", "total", "totals", "average")  # a row that a spreadsheet or its user added
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +52,7 @@ class Person:
     group: str = ""
     submitted: datetime | None = None  # these two have no zone
     extension: datetime | None = None
+    unread_time: str = ""  # what stands in place of `submitted`, if that cannot be read
     is_draft: bool = False
 
 
@@ -73,6 +75,8 @@ class Column:
     title: str = ""  # what --column finds it by
     maximum: float
     possible: float
+    is_maximum_stated: bool = True
+    problem: str = ""  # why no file that is safe to import can be made from this roster
 
     def scaled(self, total: float) -> str:
         return self.decimal(total * self.maximum / self.possible if self.possible else 0)
@@ -103,6 +107,8 @@ class System:
     has_private_ids: ClassVar[bool] = False  # its download's ids mean nothing outside it
     has_doubtful_ids: ClassVar[bool] = False  # so the name has to agree too
     import_advice: ClassVar[str] = ""
+    # The heading of a column of grades, with the groups `title` and, if it states one, `maximum`.
+    grades: ClassVar[re.Pattern[str] | None] = None
 
     def claim(self, entries: list[Entry], known: Collection[str]) -> Claims:
         """`known` holds the ids of the roster and the record."""
@@ -121,35 +127,43 @@ class System:
             ids = [row[column].removeprefix("#") for column in id_columns if row[column]]
             ids += [text.partition("@")[0] for text in ids if "@" in text]
             name = row[full] or f"{row[last]}, {row[first]}".strip(", ")
-            if ids or name:
-                people.append(Person(id=(ids or [name])[0], ids=tuple(ids), name=name, row=row))
+            if key(id_ := (ids or [name])[0]) not in NOBODY:
+                people.append(Person(id=id_, ids=tuple(ids), name=name, row=row))
         return people
 
     def assignments(self, table: Table) -> dict[int, str]:
         """The title of each column that holds an assignment's grades."""
-        return {}
+        matches = enumerate(map(self.read_heading, table.header))
+        return {column: match["title"] for column, match in matches if match}
+
+    def read_heading(self, heading: str) -> re.Match[str] | None:
+        """If it is that of a column of grades, even with brackets that were typed full-width."""
+        if self.grades is None:
+            return None
+        return self.grades.fullmatch(heading) or self.grades.fullmatch(normalize("NFKC", heading))
 
     def column(self, table: Table, wanted: str, lab: str, possible: float) -> Column:
-        titles = self.assignments(table)
-        if not titles:
-            heading = wanted or lab
-            index = table.column(heading)
-            return Column(
-                table=table, index=index, heading=heading, maximum=possible, possible=possible
-            )
-        index = self._assignment(table, titles, wanted, lab)
+        heading, titles = wanted or lab, self.assignments(table)
+        index = self._assignment(table, titles, wanted, lab) if titles else table.column(heading)
+        maximum = None if index is None else self.maximum(table, index)
+        match = None if index is None else self.read_heading(table.header[index])
         return Column(
             table=table,
             index=index,
-            heading=table.header[index],
-            title=titles[index],
-            maximum=self.maximum(table, index) or possible,
+            heading=match.string if match else heading,
+            title=match["title"] if match else "",
+            maximum=maximum or possible,
             possible=possible,
+            is_maximum_stated=bool(maximum),
         )
 
     def maximum(self, table: Table, index: int) -> float | None:
-        stated = STATED_MAXIMUM.search(table.header[index])
-        return number(stated[1]) if stated else None
+        match = self.read_heading(table.header[index])
+        if not (match and match["maximum"]):
+            return None
+        if (maximum := number(match["maximum"])) is None:
+            raise table.error(table.heading, f"{match['maximum']!r} is not a number of points.")
+        return maximum
 
     def gradebook(self, column: Column, uploads: Sequence[Upload]) -> str:
         """The file to import."""
@@ -189,4 +203,8 @@ def parsed_time(text: str, *layouts: str) -> datetime | None:
 
 def _names(heading: str, title: str) -> list[str]:
     """An assignment goes by its heading, its title or its number."""
-    return [key(heading), key(title), *re.findall(r"[(|]\s*(\d+)\)?\s*$", heading)]
+    return [
+        key(heading),
+        key(title),
+        *re.findall(r"[(|]\s*(\d+)\)?\s*$", normalize("NFKC", heading)),
+    ]

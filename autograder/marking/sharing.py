@@ -39,10 +39,10 @@ def share(
             hands[name].append(replace(queue, tasks=hand))
     hands = {name: queues for name, queues in hands.items() if any(q.tasks for q in queues)}
     if not hands:
-        raise UserError(
-            "No written answer is left to share. `svmlab share --again` takes back those that "
-            "are out with a TA."
-        )
+        problem = "No written answer is left to share."
+        if any(t.holder and _is_open(desk, t) for q in desk.written_queues() for t in q.tasks):
+            problem += " `svmlab share --again` takes back those that are out with a TA."
+        raise UserError(problem)
     made = [_write_packet(desk, name, queues) for name, queues in hands.items()]
     with desk.record.transaction():
         for earlier in packets(desk.record) if again else []:

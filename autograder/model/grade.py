@@ -13,6 +13,7 @@ from ..settings import Late
 from .result import Fault, Graded, Result, Status
 
 TOTAL = "total"  # the "question" of a mark that replaces the whole grade
+UNREAD = "\ufffd"  # in a TA's text, for a letter that could not be told from others
 Points = int | float  # both named, so that a stored grade gives back just what it was given
 
 
@@ -66,6 +67,15 @@ class ManualMark(Struct, frozen=True, kw_only=True):
     @property
     def subject(self) -> Subject:
         return Subject(self.answer, self.submission, self.out_of)
+
+    @property
+    def has_unread_text(self) -> bool:
+        return UNREAD in self.comment or UNREAD in self.reason
+
+    @property
+    def remarks(self) -> list[str]:
+        """Its reason and comment, as far as they are fit for the student to read."""
+        return [text for text in (self.reason, self.comment) if text and UNREAD not in text]
 
     def fits(self, subject: Subject) -> bool:
         return self.subject.fits(subject)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from ..course.entering import says
+from ..course.entering import same_text, says
 from ..course.settling import Settled
 from ..course.sheet import HEADER, NOTE, REF, Base, Entry, Sheet
 from ..course.student import Student
 from ..model.grade import TOTAL, ManualMark, Score, Wait, in_force
 from ..model.result import Status
-from ..tables import Row, as_cell, key, write_rows
+from ..tables import DOUBTFUL, Row, as_cell, key, write_rows
 
 HOW = "To confirm, change the mark or clear this cell."
+TEXTS = ("comment", "reason")
 Cells = dict[str, str]  # by the column's name
 
 
@@ -43,13 +44,25 @@ def marks_sheet(settled: Settled, *, with_refs: bool = False) -> bytes:
     for entry in current if REF in names else ():
         student = students[entry.student]
         if entry.row in outdated or (entry.note, entry.ref) != _tie(student, entry.question):
-            cells = _cells(student, entry.question)
+            cells = _fitted(sheet, _cells(student, entry.question), entry)
             ours = HEADER[3:] if entry.row in outdated else (NOTE, REF)
             row = zip(names, changed.get(entry.row, entry.row.cells), strict=True)
             changed[entry.row] = [cells[name] if name in ours else cell for name, cell in row]
     if not (changed or added):
         return sheet.data
+    added = [_fitted(sheet, cells, None) for cells in added]
     return table.rewritten(changed, [[cells.get(name, "") for name in names] for cells in added])
+
+
+def _fitted(sheet: Sheet, cells: Cells, entry: Entry | None) -> Cells:
+    """In an unknown code page, the TA's own bytes stay, and no letter of ours is a guess."""
+    if sheet.table.can_take_any_text:
+        return cells
+    fitted = {name: DOUBTFUL.sub("?", cells[name]) for name in TEXTS}
+    for name, column in ((name, sheet.table.column(name)) for name in TEXTS):
+        if entry and column is not None and same_text(sheet, entry.row[column], cells[name]):
+            fitted[name] = entry.row.cells[column]
+    return cells | fitted
 
 
 def _shown(sheet: Sheet) -> Iterator[Entry]:
@@ -88,7 +101,14 @@ def _is_outdated(sheet: Sheet, entry: Entry, student: Student) -> bool:
         return True
     if score.wait is Wait.DISPUTED and entry.note is None:
         return True
-    return not says(sheet, entry, _own_mark(student, entry.question, score))
+    mark = _own_mark(student, entry.question, score)
+    if mark and sheet.table.can_take_any_text and _has_lost_letters(entry, mark):
+        return True
+    return not says(sheet, entry, mark)
+
+
+def _has_lost_letters(entry: Entry, mark: ManualMark) -> bool:
+    return (entry.comment + entry.reason).count("?") > (mark.comment + mark.reason).count("?")
 
 
 def _cells(student: Student, question: str) -> Cells:

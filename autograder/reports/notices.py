@@ -31,14 +31,19 @@ def notices(settled: Settled, shown: Shown) -> Iterator[str]:
 def _sheets(settled: Settled) -> Iterator[str]:
     for path in settled.ignored_sheets:
         yield f"{path.name} is not counted. To take in its marks, add --marks {path}."
-    sheet = settled.sheet
-    if sheet and not sheet.table.is_unicode:
-        texts = [text for entry in sheet.entries for text in (entry.comment, entry.reason)]
-        if doubtful := next((text for text in texts if not text.isascii()), None):
-            yield (
-                f"{SHEET} is not in Unicode, so it was read as Western European text, such as "
-                f"“{doubtful[:40]}”. If that is garbled, save it as CSV UTF-8 and grade again."
-            )
+    unread = [
+        f"{student.id} ({question})"
+        for student in settled.students
+        if any(mark.has_unread_text for mark in student.marks)
+        for question, score in student.grade.markable.items()
+        if score.standing_mark and score.standing_mark.has_unread_text
+    ]
+    if unread:
+        yield (
+            f"Feedback leaves out what you wrote for {', '.join(unread[:MOST_NAMED])}, since its "
+            f"sheet was not in Unicode and some letters could be any of several. Open {SHEET}, "
+            "check that text, save it as CSV UTF-8 and grade again."
+        )
 
 
 def _identical_answers(settled: Settled) -> Iterator[str]:
@@ -89,10 +94,16 @@ def _gradebook(settled: Settled) -> Iterator[str]:
         for name in sorted(system.name for system in systems if system.exports_roster):
             yield f"For a file to import, pass {name}'s export as --roster."
         return
+    if column.problem:
+        yield f"There is no gradebook.csv, because of {roster.table.path.name}: {column.problem}."
+        return
     text = f"gradebook.csv has {len(uploads(settled))} of {len(roster.people)} students"
     text += f", as “{column.heading}”"
     if column.maximum != column.possible:
         text += f", scaled from {column.possible:g} to {column.maximum:g}"
+    elif roster.system.exports_roster and not column.is_maximum_stated:
+        lack = "no such column" if column.index is None else "no maximum for it"
+        text += f", out of {column.possible:g}, since the export has {lack}"
     if waiting := [s for s in settled.students if s.grade.total is not None and s.grade.awaiting]:
         text += f". {len(waiting)} are held back until their answers are marked"
     yield f"{text}."

@@ -76,5 +76,5 @@ def student_document(student: Student, result: Result, shown: Shown) -> dict[str
 
 def _remark(score: Score) -> str:
     mark = score.standing_mark
-    said = " ".join(filter(None, [mark.reason, mark.comment])) if mark else ""
+    said = " ".join(mark.remarks) if mark else ""
     return f"From your TA: {said}" if said else ""

@@ -38,7 +38,9 @@ def changes(settled: Settled, moves: list[Change]) -> str:
 
 def gradebook(settled: Settled) -> str | None:
     roster, column = settled.room.rules.roster, settled.room.rules.column
-    return roster.system.gradebook(column, uploads(settled)) if roster and column else None
+    if not (roster and column) or column.problem:
+        return None
+    return roster.system.gradebook(column, uploads(settled))
 
 
 def is_excused(settled: Settled, student: Student) -> bool:

@@ -110,6 +110,7 @@ def test_an_emailed_file_joins_the_same_persons_attempts(term):
     term.grade(term.file("aash.ipynb", term.notebook()))
     assert term.finals() == {"101": 3}
     assert term.rows("gradebook.csv")[1]["starter"] == "3.00"
+    assert list(term.run("remove", "aash").rows) == ["101"]
 
 
 def test_a_regrade_needs_no_download_roster_or_config(term):

@@ -38,6 +38,8 @@ def test_a_total_is_held_when_a_question_is_dropped(term, is_read_first):
 @pytest.mark.parametrize("points", [6, 1])
 def test_a_mark_is_held_when_its_maximum_changes(term, points):
     term.grade(term.file("al.ipynb", term.notebook(why="So")))
+    assert "(2 points, 1 answer)" in term.text("written.html")
+    assert "1 answer awaits" in term.text("report.html")
     term.mark("al", WHY, 2)
     term.grade()
     term.revise(why_scale=points)

@@ -230,10 +230,34 @@ def test_text_in_another_encoding_is_never_rewritten(marking):
     text = path.read_bytes().decode("cp1250")
     assert "Dobře, ať" in text
     assert "\ncy," in text
+    assert marking.finals() == {"al": 4}
+    assert "Dob" not in marking.text("feedback/al.html") + marking.text("results/al.json")
+
+    mark_on_the_page(marking, "bo", 2, comment="Téměř très bien")
+    text = path.read_bytes().decode("cp1250")
+    assert "Dobře, ať" in text and "Tém?? tr?s bien" in text
 
     path.write_bytes(text.encode("utf-8-sig"))
-    marking.grade()
-    assert "Dobře, ať" in marking.text("feedback/al.html")
+    assert "UTF-8" not in marking.grade().output
+    for student, comment in (("al", "Dobře, ať"), ("bo", "Téměř très bien")):
+        assert comment in marking.text(f"feedback/{student}.html")
+        assert marking.sheet()[student, WHY]["comment"] == comment
+
+
+def test_letters_on_which_the_code_pages_agree_are_read_and_others_make_the_sheet_unicode(marking):
+    comment = "Größe prüfen – “évident”"
+    assert len({comment.encode(page) for page in ("cp1250", "cp1252", "cp1254", "cp1257")}) == 1
+    marking.mark("al", WHY, 1, comment=comment)
+    put(marking.out, {"marks.csv": marking.text("marks.csv").encode("cp1252")})
+    mark_on_the_page(marking, "bo", 2, comment="Dobře")
+    assert comment in marking.text("feedback/al.html")
+    assert [row["comment"] for row in marking.sheet().values()] == [comment, "Dobře"]
+    for text, page in (("уд", "cp1251"), ("use δ", "cp1253"), ("Yanlış", "cp1254")):
+        put(
+            marking.out, {"m.csv": f"student,question,mark,comment\nal,{WHY},1,{text}".encode(page)}
+        )
+        sheet = read_sheet(marking.out / "m.csv", [WHY], lambda id_, name: id_)
+        assert not sheet.table.is_legible(sheet.entries[0].comment)
 
 
 def test_valid_utf_8_is_utf_8_and_a_mark_may_have_an_exponent(marking):

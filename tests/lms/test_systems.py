@@ -96,8 +96,8 @@ def test_moodle_in_another_language(grade, work):
     roster = """ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert
 Teilnehmer/in51;Ada Ash;Zur Bewertung abgegeben;;20,00;Montag, 5. Oktober 2026, 14:14"""
     graded, book = grade({"Ada Ash_51_assignsubmission_file/a.ipynb": work[0]}, roster)
-    assert book[1].startswith("Teilnehmer/in51;Ada Ash;Zur Bewertung abgegeben;12,00;20,00;")
-    assert "no time for 1" in graded.output
+    assert book[1].startswith("Teilnehmer/in51;Ada Ash;Zur Bewertung abgegeben;10,80;20,00;")
+    assert graded.rows["51"]["late"] == "1"
 
 
 def test_blackboard(grade, work):

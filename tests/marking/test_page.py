@@ -236,8 +236,12 @@ def test_a_release_with_no_rubric_and_a_late_flag_with_no_time(term, tab):
     term.grade(download, "--config", term.file("rules.toml", RULES))
     with serving(term.out) as url:
         ta = tab(url)
+        ta.press("q")
+        ta[f"#answer tr:has-text('{WHY}')"].to_contain_text("– / 2")
+        ta.page.click("#tabs button")
         ta.press("3", "2", "Enter")
         ta["#answer"].to_contain_text("late flag and no time")
+        ta[f"#answer tr:has-text('{WHY}')"].to_contain_text("2 / 2")
         ta.press("t")
         ta.type("2\n")
         ta["#screen"].to_contain_text("Nothing is left to mark")

@@ -114,8 +114,16 @@ export class Session {
   saveMark(task, mark, restore) {
     const { key, question, answers } = task;
     // Whether the page can tell for itself all that the change will do.
-    const routine = this.tab.startsWith("written:") && !task.offers.length && restore === null;
+    const isPlain = this.tab.startsWith("written:") && !task.offers.length && restore === null;
+    const routine = isPlain && !this.showsGradeOf(answers);
     this.store.save({ type: "mark", key, question, answers, mark, restore, routine });
+  }
+
+  /** Whether another tab has any of these students' points, which only the server works out. */
+  showsGradeOf(students) {
+    const others = this.state.queues.filter((queue) => !queue.id.startsWith("written:"));
+    const isTheirs = (task) => Object.keys(task.answers).some((student) => student in students);
+    return others.some((queue) => queue.tasks.some(isTheirs));
   }
 
   /** Each edit is {id, position, was, item}, with null for an item that is not there. */
