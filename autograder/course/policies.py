@@ -26,7 +26,7 @@ class Policies:
         points, late = self.release.points, self.deadlines.policy
         if attempt is None:
             return Policy(points=points, late=late)
-        unread = member.person.unread_time if member.person else ""
+        unread = (member.person and member.person.unread_time) or attempt.stamp
         days = self._days_late(member.id, attempt, has_times=self.has_times or bool(unread))
         holds = [self._lateness_doubt(attempt, days, unread), self._release_doubt(attempt)]
         if not attempt.chosen:
@@ -56,7 +56,7 @@ class Policies:
         if attempt.late:
             return f"it has {attempt.system}'s late flag and no time: {GIVE_TIME}"
         if unread:
-            return f"the worksheet's time, {unread!r}, does not name one day: {GIVE_TIME}"
+            return f"the LMS's time, {unread!r}, does not name one day: {GIVE_TIME}"
         return f"nothing says when it came: {GIVE_TIME}"
 
     def _release_doubt(self, attempt: Attempt) -> str:
