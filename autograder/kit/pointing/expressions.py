@@ -32,7 +32,7 @@ CONFUSED = [
     "sum prod cumsum",
     "mean median std var",
     "any all",
-    "zeros ones eye empty",
+    "zeros ones eye",
     "zeros_like ones_like",
     "sin cos",
     "exp log log2 log10 log1p",
@@ -62,6 +62,7 @@ SIBLINGS = {
     for family in CONFUSED
     for name in family.split()
 }
+SIBLINGS["empty"] = ["zeros", "ones"]  # and never the other way, since what it holds is chance
 OPPOSITE_WORDS = {"eq": "ineq", "ineq": "eq"}
 AXES = (("axis", 0), ("axis", 1), ("axis", -1), ("keepdims", True))
 OPTIONS: dict[str, tuple[tuple[str, Any], ...]] = {
@@ -76,7 +77,10 @@ def other_operators(op: ast.operator) -> list[ast.operator]:
 
 
 def swaps(site: Site, code: Code) -> Iterator[ast.expr]:
-    return _swaps(site.node, code, is_called=site.is_called)
+    yield from _swaps(site.node, code, is_called=site.is_called)
+    match site.slot.holder:  # in a loop only, since steps cannot cut a library short
+        case ast.For(_, ast.Call(ast.Name("range"), [count]) as rounds) if rounds is site.node:
+            yield but(rounds, args=[ast.BinOp(count, ast.Mult(), ast.Constant(100))])
 
 
 def renamings(site: Site, code: Code) -> Iterator[ast.expr]:
@@ -196,8 +200,6 @@ def _options(node: ast.Call) -> Iterator[ast.expr]:
     if function in ("range", "enumerate"):
         one = ast.Constant(1)
         yield but(node, args=[one, *args] if function == "range" else [*args, one])
-    if function == "range" and len(args) == 1 and not isinstance(args[0], ast.Starred):
-        yield but(node, args=[ast.BinOp(args[0], ast.Mult(), ast.Constant(100))])
 
 
 def _reordered(items: list[ast.expr]) -> Iterator[list[ast.expr]]:

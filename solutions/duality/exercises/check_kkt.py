@@ -45,6 +45,7 @@ def cases(rng: Rng) -> Iterator[Case]:
     # Errors that vanish when entries are added up, or when only lengths are compared.
     yield Case(*candidate(rng, {TURNED: 2e-4}), part="stationarity", public=True, note=TURNED)
     key = "complementary_slackness"
+    yield Case(*LINE, 1e-9, part=key, public=True, note=f"{BY_HAND}, optimal, with a strict tol")
     for pair in (CLAUSES[key][:2], CLAUSES[key][2:]):
         opposite = candidate(rng, dict.fromkeys(pair, 0.03))
         yield Case(*opposite, part=key, public=True, note=" at some points, ".join(pair))

@@ -41,6 +41,7 @@ def cases(rng: Rng) -> Iterator[Case]:
 
     yield shown([[2, 1], [0, 2]], SYMMETRY, "not symmetric")
     yield shown([[2, 0, 1], [0, 2, 0], [0.9, 0, 2]], SYMMETRY, "not symmetric, in a corner")
+    yield shown([[2, -1], [1, 2]], SYMMETRY, "not symmetric, in a sign alone")
     yield shown([[3, 1], [1, 2]], SYMMETRY, "symmetric, with positive eigenvalues")
     yield shown([[1, 3], [3, 2]], SYMMETRY, "symmetric, with a negative eigenvalue")
     K = with_eigenvalues(rng, *rng.uniform(2, 5, 5))
@@ -49,6 +50,7 @@ def cases(rng: Rng) -> Iterator[Case]:
 
     yield shown([[0, 0], [0, 0]], SCALE, "all zeros, so vᵀKv = 0 for every v")
     yield shown([[1e12, 0], [0, -0.5]], SCALE, "beside 1e12, the eigenvalue -0.5 is rounding")
+    yield shown([[1e12, 0], [0, -1e10]], SCALE, "beside 1e12, -1e10 is more than rounding")
     yield shown([[1e-20, 0], [0, -1e-20]], SCALE, "tiny, but as negative as it is positive")
     yield shown([[1, 0], [0, -2e-6]], SCALE, "-2e-6 is more than rounding")
     yield shown([[2e12, 0.5], [0, 2e12]], SCALE, "beside 2e12, an asymmetry of 0.5 is rounding")

@@ -108,3 +108,19 @@ def line_through_the_logits(scores: Array, y: Array) -> Any:
 @known.mistake("Your A and B suit the standardised scores. They must suit the scores as given.")
 def scores_standardised(scores: Array, y: Array) -> Any:
     return by_newton((scores - scores.mean()) / scores.std(), y)
+
+
+@known.mistake(
+    "Your curve is much steeper than the best one. Check both targets against the formula, and "
+    "that the loss has a term for t and one for 1 - t. If they are right, is the step too large?"
+)
+def too_steep(scores: Array, y: Array) -> Any:
+    return by_newton(scores, y) * [4, 1]
+
+
+@known.mistake(
+    "Your A is positive, so a higher score gets a lower probability of +1. Check the sign in the "
+    "exponent, which class has which target, and that each step goes downhill."
+)
+def falls_with_the_score(scores: Array, y: Array) -> Any:
+    return by_newton(scores, y) * [-2, 1]

@@ -27,6 +27,8 @@ def cases(rng: Rng) -> Iterator[Case]:
     X, Z = np.array([[1.0], [3]]), np.array([[1.0], [2], [0]])
     yield posed(X @ Z.T, Z @ Z.T, SINGULAR, public=True)
     yield posed(X @ np.full((1, 2), 2.0), np.full((2, 2), 4.0), SINGULAR, public=True)
+    note = "rounding has left 1e-32 where an eigenvalue is 0"
+    yield posed(np.array([[2, 1e-16], [6, 0]]), np.diag([4, 1e-32]), SINGULAR, True, note)
     Z = 2.0**-20 * Z
     yield posed(X @ Z.T, Z @ Z.T, SINGULAR, True, "the landmarks are tiny, but span as much")
     for n, m in ((5, 3), (3, 4), (8, 5), (12, 4)):

@@ -18,6 +18,7 @@ exercise.judge(least_log_loss)
 exercise.include(known)
 exercise.right(by_newton)
 exercise.right(by_gradient_descent)
+ANYWHERE = ("too_flat", "too_steep", "falls_with_the_score")  # and so known by their symptoms
 
 
 @exercise.cases
@@ -33,6 +34,6 @@ def cases(rng: Rng) -> Iterator[Case]:
 
 
 def posed(scores: Array, y: Array, public: bool) -> Case:
-    nearby = {name: each.function(scores, y) for name, each in known.mistakes.items()}
-    del nearby["too_flat"]  # an unfinished fit may be anywhere
+    fits = {name: each.function for name, each in known.mistakes.items() if name not in ANYWHERE}
+    nearby = {name: fit(scores, y) for name, fit in fits.items()}
     return Case(scores, y, public=public, facts={"targets": smoothed(y), "nearby": nearby})

@@ -32,7 +32,7 @@ def cases(rng: Rng) -> Iterator[Case]:
             *(points[:2], gamma, MANY, seed),
             again=[(points[2:], gamma, MANY, seed)],
             facts={"kernel": reference.rbf_kernel(points, points, gamma)},
-            public=d == 4,
+            public=d > 2,
             note="X is points 0 and 1; a second call, with the same seed, maps points 2 to 4",
         )
 

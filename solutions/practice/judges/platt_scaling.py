@@ -30,4 +30,8 @@ def symptom(A: float, B: float, case: Frozen) -> str:
         return "pair_swapped"
     if name := nearest([A, B], case.want, case.nearby, share=0.05):
         return name
-    return "too_flat" if 0.7 * case.want[0] < A <= 0 else ""
+    if A > 0:
+        return "falls_with_the_score"
+    if A < 1.5 * case.want[0]:
+        return "too_steep"
+    return "too_flat" if A > 0.7 * case.want[0] else ""
