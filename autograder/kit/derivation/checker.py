@@ -17,6 +17,7 @@ from .trials import Fault, Standing, Trial, Verdict
 
 UNANSWERED = Fault("blank", "Not answered yet.")
 ANOTHER_PROBLEM = "answers a different problem from yours"
+NO_RESULT = "has no result that can be read"
 TOO_FAR = "is too far from an answer"
 
 
@@ -61,7 +62,7 @@ def check_step(step: Step, key: Key, text: str, earlier: Sequence[Checked]) -> C
         with np.errstate(all="ignore"):
             return _tried(replace(blank, lines=lines), earlier)
     except Invalid as invalid:
-        return replace(blank, fault=Fault(invalid.kind, str(invalid)), unfit=TOO_FAR)
+        return replace(blank, fault=Fault(invalid.kind, str(invalid)), unfit=NO_RESULT)
 
 
 def _tried(checked: Checked, earlier: Sequence[Checked]) -> Checked:
@@ -81,11 +82,9 @@ def _from(verdict: Verdict, checked: Checked) -> Checked:
 def _followed_through(checked: Checked, first: Verdict, used: Sequence[Checked]) -> Checked:
     """The second verdict counts if the lines get further under it."""
     if unfit := next((earlier for earlier in used if earlier.unfit), None):
-        if unfit.fault is UNANSWERED:
-            return checked
-        return _noting(
-            checked, f"Your {unfit.step.name} {unfit.unfit}, so this cannot build on it."
-        )
+        is_blank = unfit.fault is UNANSWERED
+        return checked if is_blank else _unbuilt(checked, unfit.step.name, unfit.unfit)
+    slips = [earlier.step.name for earlier in used if not earlier.is_right]
     step, results = checked.step, [earlier.result for earlier in used if earlier.result]
     premises = [*step.given, *(premise for result in results for premise in result.premises)]
     formulas = {name: side for result in results for name, side in result.formulas.items()}
@@ -96,15 +95,18 @@ def _followed_through(checked: Checked, first: Verdict, used: Sequence[Checked])
         key = KeyMaker(step, premises, formulas, np.random.default_rng(0)).key(allows)
         second = Trial(step, key).verdict(checked.lines, excused=first.true)
         is_trivial = not second.fault and not _is_near(second.result, checked.key)
-    except Invalid:  # the student's own results contradict each other, or cannot be worked with
-        return checked
-    if is_trivial or _reach(second) <= _reach(first):
+    except Invalid as invalid:
+        why = "contradicts what is given" if invalid.kind == "no samples" else "is too involved"
+        return _unbuilt(checked, " and ".join(slips), why)
+    if is_trivial:
+        return _unbuilt(checked, " and ".join(slips), "leaves too little to derive")
+    if _reach(second) <= _reach(first):
         return checked
     changed = zip(checked.lines, first.standings, second.standings, strict=True)
     return replace(
         _from(second, checked),
         key=key,
-        builds_on=[earlier.step.name for earlier in used if not earlier.is_right],
+        builds_on=slips,
         own=[line for line, before, after in changed if before != after],
     )
 
@@ -123,7 +125,7 @@ def _is_near(result: Result | None, key: Key) -> bool:
 def _as_a_start(checked: Checked, key: Key) -> Checked:
     """Whether later steps may be marked from this wrong one."""
     if not (result := checked.result):
-        return replace(checked, unfit=TOO_FAR)
+        return replace(checked, unfit=NO_RESULT)
     try:
         checked = replace(checked, fingerprint=result.fingerprint(key))
         if any(np.allclose(checked.fingerprint, rival) for rival in key.rivals):
@@ -155,6 +157,10 @@ def _with_advice(checked: Checked) -> Checked:
             if Trial(step, checked.key).verdict(again).standings == [Standing.HOLDS]:
                 return _noting(checked, advice)
     return checked
+
+
+def _unbuilt(checked: Checked, earlier: str, why: str) -> Checked:
+    return _noting(checked, f"This step cannot be marked from your own {earlier}, which {why}.")
 
 
 def _noting(checked: Checked, note: str) -> Checked:

@@ -94,9 +94,11 @@ class Reader:
     symbols: Mapping[str, Symbol]
     subjects: Collection[str] = ()
     definitions: dict[str, Definition] = field(default_factory=dict)
+    fixed: Collection[str] = ()  # the names that the author has defined
 
     def __post_init__(self) -> None:
         self._vocabulary = self._known()
+        self._defined_here: set[str] = set()  # a name from an earlier step may be defined afresh
 
     def lines(self, text: str, subject: Side | None = None) -> list[Line]:
         """A formula that stands alone is said to be the `subject`."""
@@ -127,8 +129,8 @@ class Reader:
         return [statement for line in lines for statement in line.statements]
 
     def fork(self) -> "Reader":
-        """One whose definitions will not reach this one."""
-        return Reader(self.symbols, self.subjects, dict(self.definitions))
+        """One for the next step, whose definitions will not reach this one."""
+        return Reader(self.symbols, self.subjects, dict(self.definitions), self.fixed)
 
     def side(self, text: str) -> Side:
         return self._side(self._vocabulary.read(text))
@@ -156,7 +158,7 @@ class Reader:
 
     def _is_new(self, node: ast.expr) -> bool:
         name = split(node.id)[0] if isinstance(node, ast.Name) else ""
-        is_taken = name in self.symbols or name in self.definitions or name in FUNCTIONS
+        is_taken = name in {*self.symbols, *self.fixed, *self._defined_here, *FUNCTIONS}
         return bool(name) and not is_taken and not GRADIENT.fullmatch(name)
 
     def _defining(self, nodes: list[ast.expr], relations: tuple[str, ...]) -> Statement:
@@ -165,14 +167,19 @@ class Reader:
             raise Invalid("syntax", f"A new name takes up to two indices, as in {name}_ij.")
         others = tuple(map(self._side, nodes[1:]))
         self.definitions[name] = Definition(name, indices, others[0])
+        self._defined_here.add(name)
         self._vocabulary = self._known()
         return Statement((self._side(nodes[0]), *others), relations, defines=name)
 
     def _known(self) -> Vocabulary:
         indices = BUILT_IN | {name: symbol.indices for name, symbol in self.symbols.items()}
         indices |= {name: len(found.indices) for name, found in self.definitions.items()}
-        vectors = [name for name, symbol in self.symbols.items() if symbol.kind is Kind.VECTOR]
-        return Vocabulary(indices, vectors, self.subjects)
+        return Vocabulary(
+            indices=indices,
+            vectors=[name for name, s in self.symbols.items() if s.kind is Kind.VECTOR],
+            constants=[name for name, s in self.symbols.items() if s.kind is Kind.POSITIVE],
+            subjects=self.subjects,
+        )
 
     def _side(self, node: ast.expr) -> Side:
         symbols: set[str] = set()
@@ -193,13 +200,13 @@ class Reader:
         if takes is None:
             raise self._unknown(symbol)
         if indices and (len(indices) != takes or not re.fullmatch("[a-z]+", indices)):
-            raise Invalid("syntax", f"Here {symbol} is written {as_typed(symbol, takes)}.")
+            raise _misindexed(symbol, takes)
 
     def _unknown(self, word: str) -> Invalid:
         takes = self._vocabulary.indices
         stem = re.split(r"[_\d]", word)[0]
         if stem in takes:
-            return Invalid("syntax", f"Here {stem} is written {as_typed(stem, takes[stem])}.")
+            return _misindexed(stem, takes[stem])
         if stem in FUNCTIONS:
             return Invalid("syntax", f"{stem} needs brackets, as in {stem}(…).")
         names = [*self.symbols, *self.definitions]
@@ -212,6 +219,12 @@ class Reader:
             f"{word:.40} means nothing in this problem.{guess} Its symbols are {known}. "
             "Words go after a #.",
         )
+
+
+def _misindexed(name: str, takes: int) -> Invalid:
+    if takes:
+        return Invalid("syntax", f"In this problem {name} is written {as_typed(name, takes)}.")
+    return Invalid("syntax", f"In this problem there is just one {name}, and it takes no index.")
 
 
 def names_in(node: ast.expr) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -85,7 +85,7 @@ class Problem:
         for line in self.define:
             if not all(said.defines for said in reader.statements(line)):
                 raise Invalid("syntax", f"In {line!r}: a definition starts with a new name.")
-        return reader
+        return replace(reader, fixed=set(reader.definitions))
 
 
 class Step:

@@ -150,11 +150,11 @@ class Scope:
 
     def _named(self, name: str) -> Value:
         count = self.samples.points
-        if found := self._names.get(name) or self.samples.values.get(name):
-            return found
         gradient = GRADIENT.fullmatch(name)
         if gradient and gradient[1] in self.formulas and gradient[2] in self.samples.values:
             return self.gradient(gradient[1], gradient[2])
+        if found := self._names.get(name) or self.samples.values.get(name):
+            return found
         match name:
             case "n":
                 return Value(np.array([float(count)]))

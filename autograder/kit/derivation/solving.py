@@ -1,8 +1,8 @@
 """Move random samples to where some claims hold, changing as few numbers as will do.
 
-This is Newton's method, with each broken inequality held at its bound from then on. Symbols
-move in a given order, and a later one only if the earlier ones cannot do the job. So small numbers
-stay small, and equivalent linear equations take one start to one place.
+This is Newton's method. Whenever the equations hold, the inequality that is most broken becomes one
+of them. Symbols move in a given order, and a later one only if the earlier ones cannot do the job.
+So small numbers stay small, and equivalent linear equations take one start to one place.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ from .scope import Comparison, Scope
 from .symbols import GRADIENT
 from .values import Numbers, Work
 
-MOST_ROUNDS, MOST_ROWS = 12, 200
+MOST_ROUNDS, MOST_ROWS = 20, 200
 STEP = 2.0**-15  # of a central difference
 LEAST_PIVOT, SETTLED = 1e-6, 1e-11
 
@@ -73,7 +73,8 @@ class System:
             is_ready = ~(is_off & held[moving]).any(axis=1, keepdims=True)
             if not is_ready.all():
                 slopes.clear()
-            held[moving] |= is_ready & is_off & (error < 0)
+            broken = np.where(is_ready & is_off, error, 0)
+            held[moving, broken.argmin(axis=1)] |= broken.min(axis=1) < 0
             is_short, is_finite = (
                 (is_off & held[moving]).any(axis=1),
                 np.isfinite(error).all(axis=1),

@@ -26,6 +26,7 @@ SUBSCRIPTS: Spellings = [
 ]
 CALLS: Spellings = [
     (r"\b(max|min)imum\b", r"\1"),
+    (rf"({GROUP})\s*[_^](?:\+|\(\+\))", r" max(0, \1)"),
     (r"\b(?:inner|matmul)\(", "dot("),
     (rf"\bsquare({GROUP})", r"(\1^2)"),
     (r",\s*axis\s*=\s*0\s*\)", ")"),
@@ -39,7 +40,8 @@ GRADIENTS: Spellings = [
     (rf"\b(?:nabla|grad)_(?:L_)?{VARIABLE}", r" dL_d\1\2 "),
     (rf"\b(?:diff|grad)\(\s*([A-Z])\s*,\s*{VARIABLE}\s*\)", r" d\1_d\2\3 "),
     (r"\bpartial\s*", "d"),
-    (r"\(\(\s*(d\s*[A-Z]?)\s*\)/\(\s*(d\s*\w+)\s*\)\)", r"\1/\2 "),
+    (r"\(\(\(\s*(d\s*[A-Z]?)\s*\)\)/\(\(\s*(d\s*\w+)\s*\)\)\)", r" \1/\2 "),
+    (r"\(\s*(d\s*[A-Z])\s*\)(?=\s*/)|\(\s*(d\s*/\s*d\s*\w+)\s*\)", r" \1\2 "),
     (rf"\bd\s*([A-Z])\s*/\s*d\s*{VARIABLE}", r" d\1_d\2\3 "),
     (rf"\bd\s*([A-Z])\s*/\s*\(\s*d\s*{VARIABLE}\s*\)", r" d\1_d\2\3 "),
     (rf"\bd\s*/\s*d\s*{VARIABLE}\s*(?:([A-Z])\b|\(([A-Z])\))", r" d\3\4_d\1\2 "),
@@ -60,6 +62,7 @@ ADVICE = {
 class Vocabulary:
     indices: Mapping[str, int]  # how many each known name takes
     vectors: Collection[str]
+    constants: Collection[str]  # the positive symbols
     subjects: Collection[str]  # which may be written with their arguments, as in L(w, b)
 
     def read(self, side: str) -> ast.expr:
@@ -70,6 +73,9 @@ class Vocabulary:
         for pattern, advice in ADVICE.items():
             if re.search(pattern, text):
                 raise Invalid("syntax", advice)
+        for name in self.constants:  # nobody means (u/2) C by u/2C
+            below = rf"\d+{name}(?:_[a-z])?"
+            text = re.sub(rf"/\s*({below})(?!\w|\s*\^|\s*\*\*)", r"/(\1)", text)
         text = re.sub(r"sum\b(?!\()", SUM, text)
         text = re.sub(rf"{NUMBER}|[A-Za-z]\w*", self._spelt_out, text, flags=re.ASCII)
         return tree(self._with_tight_dots(text), GRAMMAR, side)
@@ -119,7 +125,7 @@ class Vocabulary:
         for typed, name in known:
             if count := self.indices[name]:
                 forms.append((name, f"{typed}(?:_([a-z]{{{count}}})|([ij]{{{count}}}))"))
-        forms.append(("sum", "sum_([ijkl]{1,3}|[a-z])"))
+        forms.append(("sum", "sum_([ijkl]{1,3}|[mnpq]{2}$|[a-z])"))
         return [(name, re.compile(form)) for name, form in forms]
 
     def _with_tight_dots(self, text: str) -> str:

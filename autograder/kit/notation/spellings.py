@@ -33,7 +33,7 @@ BARS = (r"(\|\||\||‖)([^|‖]+)\1", r" norm(\2)")
 SPELLINGS: Spellings = [
     (r"\b(?:np|numpy|math|sp|sympy)\.(?:linalg\.)?", ""),
     (r"\\(?:left|right|[bB]igg?[lr]?|limits|displaystyle)(?![a-z])", ""),
-    (r"\\[,;:! ]", " "),
+    (r"\\[,;:! ]|\\(?=[()])", " "),
     (rf"\\(?:{FONTS})(?![a-z])\s*(?:\(([^()]*)\))?", r" \1"),
     (r"\\cdot\b", "@"),
     (r"\\times\b", "*"),

@@ -5,10 +5,18 @@ import re
 from dataclasses import dataclass
 
 from ..notation.invalid import Invalid
+from ..notation.kinds import Kind
 from ..notation.latex import POWER, Piece, Typesetter, escaped, letter
+from .parameters import Parameters
 from .reading import is_exponential, parse
 from .report import Report
 
+RANGES = {
+    Kind.POSITIVE: "${} > 0$",
+    Kind.NOT_NEGATIVE: r"${} \ge 0$",
+    Kind.WHOLE: "whole number ${}$",
+    Kind.NUMBER: "number ${}$",
+}
 REASONS = {
     "linear": "It is the linear kernel.",
     "constant": "It is a constant that is not negative.",
@@ -22,24 +30,31 @@ REASONS = {
 }
 
 
-def as_markdown(report: Report, *, has_goal: bool) -> str:
+def as_markdown(report: Report, parameters: Parameters, *, has_goal: bool) -> str:
     if not report.lines:
         return escaped(report.problem)
-    names: dict[str, str] = {}
-    paragraphs = [r"**Proof.** Fix any $\gamma > 0$ and any dimension."]
+    names = {name: letter(name) for name, _ in parameters}
+    ranges = [f"any {RANGES[kind].format(letter(name))}" for name, kind in parameters]
+    fixed = " and ".join(filter(None, [", ".join(ranges), "any dimension"]))
+    paragraphs = [f"**Proof.** Fix {fixed}."]
+    labels: dict[str, str] = {}
     for number, line in enumerate(report.lines, 1):
         label = f"k_{{{number}}}"
         try:
-            claim = rf"$\displaystyle {label} = {_latex(line.step[1], names)}$" if line.step else ""
+            claim = (
+                rf"$\displaystyle {label} = {_latex(line.step[1], labels | names)}$"
+                if line.step
+                else ""
+            )
         except Invalid:
             claim = ""
         if line.problem:
             verdict = f"**This step fails.** {escaped(line.problem)}"
             paragraphs.append(f"✗ **{number}.** {claim} &emsp; {verdict}")
         else:
-            reason = _reason(line.step, names)
+            reason = _reason(line.step, labels, names)
             paragraphs.append(f"✓ **{number}.** {claim} is a kernel. {reason}")
-            names[line.step[0]] = label
+            labels[line.step[0]] = label
     if any(line.problem for line in report.lines):
         ending = "The proof is not complete."
     elif report.problem:
@@ -51,16 +66,16 @@ def as_markdown(report: Report, *, has_goal: bool) -> str:
     return "\n\n".join([*paragraphs, ending])
 
 
-def _reason(step: tuple[str, ...], names: dict[str, str]) -> str:
+def _reason(step: tuple[str, ...], labels: dict[str, str], parameters: dict[str, str]) -> str:
     rule, needs = step[2], step[3:]
     if rule in ("linear", "constant"):
         return REASONS[rule]
     if rule in ("sum", "product"):
-        *others, last = (f"${names[name]}$" for name in needs)
+        *others, last = (f"${labels[name]}$" for name in needs)
         return REASONS[rule].format(all=f"{', '.join(others)} and {last}")
-    formulas = [_latex(formula, names) for formula in needs[1:]]
+    formulas = [_latex(formula, labels | parameters) for formula in needs[1:]]
     point = "z" if re.search(r"\bz\b", formulas[0]) else "x"
-    return REASONS[rule].format(*formulas, "n", k=names[needs[0]], point=point)
+    return REASONS[rule].format(*formulas, "n", k=labels[needs[0]], point=point)
 
 
 def _latex(formula: str, names: dict[str, str]) -> str:
@@ -69,10 +84,10 @@ def _latex(formula: str, names: dict[str, str]) -> str:
 
 @dataclass
 class _Steps(Typesetter):
-    labels: dict[str, str]  # of the valid steps, by name
+    labels: dict[str, str]  # of the valid steps and the parameters, by name
 
     def name(self, name: str) -> str:
-        is_notation = name in ("x", "z", "n", "gamma")
+        is_notation = name in ("x", "z", "n")
         return letter(name) if is_notation else self.labels.get(name, letter(name))
 
     def names_a_vector(self, name: str) -> bool:
