@@ -16,4 +16,5 @@ def the_step_follows(got: Any, case: Frozen) -> None:
         raise Wrong(str(invalid), form=invalid.kind) from None
     if checked.fault:
         # Students are sent the forms of the known mistakes, so a form is never a line.
-        raise Wrong(checked.message, form=[checked.fault.kind, *checked.fingerprint])
+        form = [checked.fault.kind, *(checked.fingerprint or checked.fault.signature)]
+        raise Wrong(checked.message, form=form)

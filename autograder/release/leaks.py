@@ -11,6 +11,7 @@ import numpy as np
 from nbformat import NotebookNode
 
 from ..declarations import Choice, Exercise
+from ..derivations import Derivation
 from ..kit.plain import encode
 from ..kit.questions import SecretValue
 from ..model.release import Release
@@ -19,6 +20,7 @@ from .reasoning import REASONING
 
 # Shorter lines, such as `n = len(y)`, are common property. A whole body counts at a lower length.
 TELLING_LINE, TELLING_BODY = 45, 18
+TELLING_FORMULA = 20  # in a line of a derivation
 TELLING_WORDS = 8  # in a line of reasoning. A formula, or a quotation, may repeat the question.
 NOT_ITS_OWN_WORDS = re.compile(r"^ *>.*|\$+[^$]*\$+|\\\w+|`[^`]*`|\(data:[^)]*\)")
 VERDICT = re.compile(r"^- \*\*\([a-z]\).*?\*\*")
@@ -67,6 +69,8 @@ def _secrets(
             if function.__module__ != Choice.__module__ and function.__name__ != "<lambda>":
                 node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
                 yield from _code(node, f"code from {function.__name__} ({exercise.name})")
+        if isinstance(declared, Derivation):
+            yield from _derived(declared)
         public = encode([[c.calls, c.facts, c.want] for c in exercise.cases if c.public]).decode()
         for case in exercise.cases:
             for array in _arrays([] if case.public else [case.calls, case.facts]):
@@ -75,6 +79,14 @@ def _secrets(
                     yield _squeezed(text), f"a hidden case of {exercise.name}"
     yield from _solutions(notebooks.solutions, release)
     yield from _reasoning(notebooks.solutions, release)
+
+
+def _derived(declared: Derivation) -> Iterator[tuple[str, str]]:
+    given = _squeezed(declared.problem.stored())
+    for step, answer in declared.answers.items():
+        for line in (_squeezed(line.partition("#")[0]) for line in answer.splitlines()):
+            if len(line) >= TELLING_FORMULA and line not in given:
+                yield line, f"a line of the step “{step}” of {declared.name}"
 
 
 def _reasoning(solutions: NotebookNode, release: Release) -> Iterator[tuple[str, str]]:

@@ -9,6 +9,7 @@ import pytest
 
 from autograder.kit.notation.invalid import Invalid
 from autograder.kit.proof.formulas import evaluate
+from autograder.kit.proof.parameters import declared
 from autograder.kit.proof.rules import Derivation
 from autograder.kit.proof.signs import Sign, sign
 from autograder.kit.proof.terms import Work
@@ -121,3 +122,23 @@ def test_a_series_sums_to_the_limit_of_its_partial_sums():
             )
             assert numerically(total, at) == pytest.approx(at["gamma"] * want, abs=1e-9), a
     assert summed > 60
+
+
+def test_a_power_of_a_whole_parameter_has_its_value_and_sign(monkeypatch):
+    monkeypatch.setitem(OPERATIONS, "Raised", math.pow)
+    parameters = declared({"gamma": "positive", "c": "not negative", "t": "number", "p": "whole"})
+    bases = ["xz", "-2*xz*gamma", "2*xz + 2*c", "c", "t", "t*t/gamma", "sqrt(xx)", "1/(1 + c)", "0"]
+    accepted = 0
+    for base, exponent in product(bases, ["p", "2*p + 1", "p/2", "-p", "p - 1"]):
+        formula, work = f"({base})**({exponent})", Work(parameters)
+        try:
+            value = evaluate(work, formula, {})
+        except Invalid:
+            continue
+        accepted += 1
+        for place, c, t, p in product(PLACES, [0, 1.5], [-2, 0], [0, 1, 2]):
+            at = symbols_at(*place) | {"c": c, "t": t, "p": p}
+            want = eval(formula, {"sqrt": math.sqrt}, at)
+            assert numerically(value, at) == pytest.approx(want), formula
+            assert sign(work, value) <= int(want >= 0) + int(want > 0), formula
+    assert accepted >= 20

@@ -3,6 +3,7 @@
 import pytest
 
 from autograder.kit import proof
+from tests.manual.pages import DOCS
 
 SYMBOLS = {"p": "whole", "c": "not negative", "sigma": "positive", "t": "number"}
 DOT, OFFSET = ("dot", "x.z", "linear"), ("offset", "c", "constant")
@@ -72,3 +73,9 @@ def test_the_typeset_proof_starts_from_its_parameters():
 def test_a_bad_declaration_is_the_authors_error(symbols):
     with pytest.raises(ValueError, match="symbol"):
         proof.check([DOT], symbols=symbols)
+
+
+def test_the_manuals_example_prints_what_it_shows(capsys):
+    code, shown = DOCS["proofs"].blocks()
+    exec(code.text, {})
+    assert capsys.readouterr().out == shown.text

@@ -11,9 +11,10 @@ from ..notation.kinds import Kind
 from ..notation.spellings import GROUP
 from .keys import Key, KeyMaker
 from .lines import Line, Reader
+from .probes import Fault
 from .problems import Goal, Step
-from .results import Result
-from .trials import Fault, Standing, Trial, Verdict
+from .results import Result, formulas_of
+from .trials import Standing, Trial, Verdict
 
 UNANSWERED = Fault("blank", "Not answered yet.")
 ANOTHER_PROBLEM = "answers a different problem from yours"
@@ -42,15 +43,21 @@ class Checked:
         return not self.fault and not self.builds_on
 
     @property
+    def heading(self) -> str:
+        """Names the first line at fault, if it is a line that is."""
+        if not self.fault or not self.fault.line:
+            return ""
+        if self.fault.kind != "false":
+            return f"Line {self.fault.line.number} cannot be checked"
+        source = f" from your own {' and '.join(self.builds_on)}" if self.builds_on else ""
+        return f"Line {self.fault.line.number} does not follow{source}"
+
+    @property
     def message(self) -> str:
         if not (fault := self.fault):
             return ""
-        if not (line := fault.line):
-            return fault.message
-        verb = "does not follow" if fault.kind == "false" else "cannot be checked"
-        source = f" from your own {' and '.join(self.builds_on)}" if self.builds_on else ""
-        source = source if fault.kind == "false" else ""
-        return f"Line {line.number} {verb}{source}: {line.text:.200}\n{fault.message}"
+        quoted = f"{self.heading}: {fault.line.text:.200}\n" if fault.line else ""
+        return quoted + fault.message
 
 
 def check_step(step: Step, key: Key, text: str, earlier: Sequence[Checked]) -> Checked:
@@ -87,13 +94,16 @@ def _followed_through(checked: Checked, first: Verdict, used: Sequence[Checked])
     slips = [earlier.step.name for earlier in used if not earlier.is_right]
     step, results = checked.step, [earlier.result for earlier in used if earlier.result]
     premises = [*step.given, *(premise for result in results for premise in result.premises)]
-    formulas = {name: side for result in results for name, side in result.formulas.items()}
+    formulas = formulas_of(step.problem, results)
     # What a step allows besides is slow to sample, and matters only to an inequality.
     relations = {r for line in checked.lines for said in line.statements for r in said.relations}
     allows = step.allows if relations - {"="} else ()
     try:
         key = KeyMaker(step, premises, formulas, np.random.default_rng(0)).key(allows)
         second = Trial(step, key).verdict(checked.lines, excused=first.true)
+        passed = None if second.fault else second.result
+        if passed and _is_a_rivals(passed, checked.key):
+            return _noting(checked, f"This step {ANOTHER_PROBLEM}.")
         is_trivial = not second.fault and not _is_near(second.result, checked.key)
     except Invalid as invalid:
         why = "contradicts what is given" if invalid.kind == "no samples" else "is too involved"
@@ -107,7 +117,7 @@ def _followed_through(checked: Checked, first: Verdict, used: Sequence[Checked])
         _from(second, checked),
         key=key,
         builds_on=slips,
-        own=[line for line, before, after in changed if before != after],
+        own=[line for line, before, after in changed if before != after == Standing.HOLDS],
     )
 
 
@@ -122,13 +132,18 @@ def _is_near(result: Result | None, key: Key) -> bool:
     return result is not None and result.breadth(key) >= max(key.breadth - 1, min(key.breadth, 2))
 
 
+def _is_a_rivals(result: Result, key: Key) -> bool:
+    own = result.fingerprint(key) if key.rivals else []
+    return any(np.allclose(own, rival) for rival in key.rivals)
+
+
 def _as_a_start(checked: Checked, key: Key) -> Checked:
     """Whether later steps may be marked from this wrong one."""
     if not (result := checked.result):
         return replace(checked, unfit=NO_RESULT)
     try:
         checked = replace(checked, fingerprint=result.fingerprint(key))
-        if any(np.allclose(checked.fingerprint, rival) for rival in key.rivals):
+        if _is_a_rivals(result, key):
             return replace(checked, unfit=ANOTHER_PROBLEM)
         has_its_equations = checked.step.goal is not Goal.CONDITIONS or result.rank(key) == key.rank
         is_fit = has_its_equations and _is_near(result, key)

@@ -58,10 +58,16 @@ def _what_counts(step: Step) -> str:
     return f"Only what you say without {_listed(step, step.asked.without, 'or')} counts."
 
 
-def not_eliminated(step: Step, side: Side) -> str:
-    names = [name for name in side.symbols if name in step.hidden] or sorted(side.symbols)
+def not_eliminated(step: Step, names: Collection[str]) -> str:
     held = _listed(step, names, "and") or "a derivative"
     return f"Every line holds, but your last formula for {step.asked.subject} still has {held}."
+
+
+def stray_line(step: Step, strays: Collection[str]) -> str:
+    return (
+        f"Every line holds, but one with {_listed(step, strays, 'or')} is not a condition that "
+        "this step asks for. Take it out, or put it after a # if it is only a remark."
+    )
 
 
 def no_formula(step: Step) -> str:

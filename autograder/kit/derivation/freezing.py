@@ -9,7 +9,7 @@ from ..notation.invalid import Invalid
 from .keys import Key, KeyMaker
 from .lines import Claim, Line
 from .problems import Goal, Problem, Step
-from .results import Result
+from .results import Result, formulas_of
 from .trials import Trial
 
 
@@ -49,7 +49,7 @@ def _key(
         known.append(_statement(step, lines))
     premises = [*step.problem.premises(step.problem.given), *step.given]
     premises += [premise for result in known for premise in result.premises]
-    formulas = {name: side for result in known for name, side in result.formulas.items()}
+    formulas = formulas_of(step.problem, known)
     key = KeyMaker(step, premises, formulas, rng).key(step.allows)
     if (step.allows and not key.allowed) or (step.attained and not key.attained):
         raise Invalid("no samples", "No numbers could be found that fit `allows` or `attained`.")

@@ -142,7 +142,10 @@ class KeyMaker:
     def _drawn(self, points: int, count: int, premises: Sequence[Premise]) -> Samples:
         """A subject has no value until some premise speaks of it."""
         problem = self.step.problem
-        unasked = set(problem.subjects) - symbols_of(premise.claim for premise in self.premises)
+        spoken_of = symbols_of(premise.claim for premise in self.premises)
+        unasked = set(problem.subjects) - spoken_of.union(
+            *(f.symbols for f in self.formulas.values())
+        )
         symbols = [symbol for name, symbol in problem.symbols.items() if name not in unasked]
         bounded = symbols_of(p.claim for p in premises if p.claim.relation != "=")
         far = bounded if self.step.goal is Goal.CONDITIONS else ()
@@ -163,18 +166,13 @@ class KeyMaker:
         """Those that some step speaks of. In that step, a line may try other variables too."""
         problem = self.step.problem
         given = symbols_of(premise.claim for step in problem.steps for premise in step.given)
-        gradients = list(filter(None, map(GRADIENT.fullmatch, sorted(given))))
-        variables = [gradient[2] for gradient in gradients]
+        pairs = {(found[1], found[2]) for found in map(GRADIENT.fullmatch, given) if found}
+        pairs = {(f, v) for f, v in pairs if f in self.formulas and v in samples.values}
         if self.step.sets_gradients:
-            variables += [name for name, s in problem.symbols.items() if s.kind is Kind.NUMBER]
+            numbers = {name for name, s in problem.symbols.items() if s.kind is Kind.NUMBER}
+            pairs |= {(f, v) for f, _ in pairs for v in numbers & self.formulas[f].symbols}
         scope = Scope(samples, self.work, self.formulas)
-        slopes = {
-            f"d{function}_d{variable}": scope.gradient(function, variable)
-            for function in self.formulas
-            if any(gradient[1] == function for gradient in gradients)
-            for variable in dict.fromkeys(variables)
-            if variable in samples.values and variable not in problem.subjects
-        }
+        slopes = {f"d{f}_d{v}": scope.gradient(f, v) for f, v in sorted(pairs)}
         return Samples(samples.points, {**samples.values, **slopes})
 
 

@@ -9,7 +9,6 @@ from itertools import pairwise
 
 from ..notation.invalid import Invalid
 from ..notation.kinds import Kind
-from ..notation.reading import SUM
 from .splitting import NOTHING, statements, typed_lines
 from .symbols import BUILT_IN, GRADIENT, INDEXED, Symbol, as_typed, split
 from .words import FUNCTIONS, Vocabulary
@@ -73,6 +72,10 @@ class Statement:
         pairs = zip(pairwise(self.sides), self.relations, strict=True)
         claims = [Claim(left, relation, right) for (left, right), relation in pairs]
         return claims[max(self.carried - 1, 0) :]
+
+    @property
+    def has_zero(self) -> bool:
+        return any(side.is_zero for side in self.sides)
 
     @property
     def symbols(self) -> frozenset[str]:
@@ -229,10 +232,17 @@ def _misindexed(name: str, takes: int) -> Invalid:
 
 def names_in(node: ast.expr) -> Iterator[str]:
     """Apart from those of the functions that it calls."""
-    called = [child.func for child in ast.walk(node) if isinstance(child, ast.Call)]
-    for child in ast.walk(node):
-        if isinstance(child, ast.Name) and child not in called and not child.id.startswith(SUM):
-            yield child.id
+    match node:
+        case ast.Name(name):
+            yield name
+        case ast.UnaryOp(_, operand):
+            yield from names_in(operand)
+        case ast.BinOp(left, _, right):
+            yield from names_in(left)
+            yield from names_in(right)
+        case ast.Call(_, arguments):
+            for argument in arguments:
+                yield from names_in(argument)
 
 
 def _with_indexed_gradients(nodes: list[ast.expr], symbols: Mapping[str, Symbol]) -> list[ast.expr]:

@@ -69,6 +69,12 @@ class Problem:
         """The symbols for which steps ask."""
         return [step.subject.name for step in self.steps if step.subject and step.subject.name]
 
+    @cached_property
+    def formulas(self) -> dict[str, Side]:
+        """The author's shorthands that can be differentiated."""
+        definitions = self._reader.definitions.values()
+        return {found.name: found.side for found in definitions if not found.indices}
+
     def reader(self) -> Reader:
         return self._reader.fork()
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .keys import Key
 from .lines import ZERO, Claim, Side, Statement, symbols_of
-from .problems import Goal, Premise, Step
+from .problems import Goal, Premise, Problem, Step
 from .scope import Scope
 from .solving import System
 from .symbols import GRADIENT
@@ -29,12 +29,6 @@ class Result:
         claims = [claim for claim in self.claims if claim.relation == "=" or not is_equations]
         is_formula = step.goal is Goal.FORMULA
         return [Premise(claim, f"the step “{step.name}”", is_formula) for claim in claims]
-
-    @property
-    def formulas(self) -> dict[str, Side]:
-        subject = self.step.subject
-        is_named = self.step.goal is Goal.FORMULA and subject and subject.name
-        return {claim.left.name: claim.right for claim in self.claims if is_named}
 
     def fingerprint(self, key: Key) -> list[float]:
         """A few numbers that equivalent results share, and others hardly ever."""
@@ -78,19 +72,21 @@ class Result:
         return replace(self, claims=[*equations.values(), *others])
 
 
+def formulas_of(problem: Problem, results: Sequence[Result]) -> dict[str, Side]:
+    """What each name that may be differentiated stands for."""
+    claims = [result.claims[0] for result in results if result.step.goal is Goal.FORMULA]
+    return problem.formulas | {claim.left.name: claim.right for claim in claims if claim.left.name}
+
+
 def conditions_in(step: Step, statements: Sequence[Statement]) -> list[Claim]:
     """What the statements say of the allowed symbols alone."""
-    zeroed = {name for s in statements if _is_zero(s) for name in _gradients(s)}
+    zeroed = {name for s in statements if s.has_zero for name in _gradients(s)}
     claims: list[Claim] = []
     for statement in statements:
-        if zeroed & _gradients(statement) and not _is_zero(statement):
+        if zeroed & _gradients(statement) and not statement.has_zero:
             statement = Statement((*statement.sides, ZERO), (*statement.relations, "="))
         claims += _between_allowed_sides(step, statement)
     return list(dict.fromkeys(claims))
-
-
-def _is_zero(statement: Statement) -> bool:
-    return any(side.is_zero for side in statement.sides)
 
 
 def _gradients(statement: Statement) -> set[str]:

@@ -14,6 +14,7 @@ from .symbols import INDEXED
 FUNCTIONS = dict.fromkeys(["dot", "outer", "max", "min"], 2) | dict.fromkeys(
     ["sum", "norm", "abs", "sqrt", "exp", "log", "diag", "transpose"], 1
 )
+LONGEST_WORD = 60
 GRAMMAR = Grammar(FUNCTIONS, deepest=60, has_sums=True)
 ALIASES = {"X": "x", "N": "n", "k": "K", "epsilon": "eps", "varepsilon": "eps", "eps": "epsilon"}
 NAMES = r"\(\s*[A-Za-z]\w*(?:\s*[,;]\s*[A-Za-z]\w*)*\s*\)"
@@ -105,7 +106,7 @@ class Vocabulary:
     def _pieces(self, word: str) -> list[str]:
         """Known names that were run together, as in alpha_iy_i. None, unless all are known."""
         pieces, at = [], 0
-        while at < len(word):
+        while at < len(word) <= LONGEST_WORD:
             matches = [(m, name) for name, form in self._forms if (m := form.match(word, at))]
             if not matches:
                 return []

@@ -13,47 +13,57 @@ from ..notation.reading import SUM
 from .checker import Checked
 from .keys import FEWEST
 from .lines import Definition, Line, Statement
+from .probes import Probe
 from .problems import Goal
 from .results import conditions_in
 from .solving import System
 from .symbols import GRADIENT, Symbol, split
-from .trials import Standing, Trial
+from .trials import Standing
 from .values import Work
 
+HOLDS, FOLLOWS, FAILS = "✓", "↳", "✗"
 RELATIONS = {"<=": r"\le", ">=": r"\ge", "<": r"\lt", ">": r"\gt", "=": "="}
 NAMES = {"eps": r"\varepsilon", "ones": r"\mathbf{1}"}
 
 
 def as_markdown(checked: Checked) -> str:
     paragraphs = [f"**Step {checked.step.number + 1}: {escaped(checked.step.name)}**"]
-    work = Work()
+    work, mark = Work(), HOLDS
     for line, standing in zip(checked.lines, checked.standings, strict=True):
-        mark, remark = _verdict(checked, line, standing, work)
-        paragraphs.append(
-            f"{mark} **{line.number}.** &ensp; {_typeset(checked, line)} &emsp; {remark}"
-        )
+        continues_a_slip = mark != HOLDS and any(said.carried for said in line.statements[:1])
+        if continues_a_slip and standing is Standing.HOLDS:
+            mark, remark = FOLLOWS, "*follows from the line above*"
+        else:
+            mark, remark = _verdict(checked, line, standing, work)
+        formula = _typeset(checked, line)
+        paragraphs.append(f"{mark} **{line.number}.** &ensp; {formula} &emsp; {remark}")
+    return "\n\n".join([*paragraphs, _ending(checked)])
+
+
+def _ending(checked: Checked) -> str:
     if checked.fault:
-        ending = "  \n".join(map(escaped, checked.message.splitlines()))
-    elif checked.builds_on:
+        heading = [f"**{escaped(checked.heading)}.**"] if checked.heading else []
+        return "  \n".join([*heading, *map(escaped, checked.fault.message.splitlines())])
+    if checked.builds_on:
         earlier = escaped(" and ".join(checked.builds_on))
-        ending = f"This follows from your own {earlier}, so it earns its points. "
-        ending += "It is not right for the problem itself: mend the earlier slip first."
-    else:
-        ending = "This step is complete."
-    return "\n\n".join([*paragraphs, ending])
+        return (
+            f"This follows from your own {earlier}, so it earns its points. "
+            "It will change when you mend the earlier slip."
+        )
+    return "This step is complete."
 
 
 def _verdict(checked: Checked, line: Line, standing: Standing, work: Work) -> tuple[str, str]:
     if line in checked.own:
-        return "↳", "*follows from your own earlier step*"
+        return FOLLOWS, "*follows from your own earlier step*"
     if standing is Standing.UNREAD:
-        return "✗", "*cannot be checked*"
+        return FAILS, "*cannot be checked*"
     if standing is Standing.HOLDS:
         new = [escaped(said.defines) for said in line.statements if said.defines]
-        return "✓", f"*defines {', '.join(new)}*" if new else ""
+        return HOLDS, f"*defines {', '.join(new)}*" if new else ""
     if _follows_from_above(checked, line, work):
-        return "↳", "*follows from your slip above*"
-    return "✗", "*does not follow*"
+        return FOLLOWS, "*follows from your slip above*"
+    return FAILS, "*does not follow*"
 
 
 def _follows_from_above(checked: Checked, line: Line, work: Work) -> bool:
@@ -68,19 +78,18 @@ def _follows_from_above(checked: Checked, line: Line, work: Work) -> bool:
         own = [Statement((c.left, c.right), (c.relation,)) for c in conditions_in(step, own)]
     if not claims or not own:
         return False
-    trial = Trial(step, checked.key)
-    trial.work = work
+    probe = Probe(work)
     try:
         with np.errstate(all="ignore"):
             samples, arrived = System(claims, work).settled(checked.key.inside[-1], step.order)
-            return arrived.sum() >= FEWEST and all(trial.holds(s, [samples[arrived]]) for s in own)
+            return arrived.sum() >= FEWEST and all(probe.holds(s, [samples[arrived]]) for s in own)
     except Invalid:
         return False
 
 
 def _typeset(checked: Checked, line: Line) -> str:
     if line.refusal:
-        return escaped(f"{line.text:.200}")
+        return f"<code>{escaped(line.text[:200])}</code>"  # which MathJax leaves alone
     chains = [_chain(said, checked.step.problem.symbols) for said in line.statements]
     return r"$\displaystyle " + r", \qquad ".join(chains) + "$"
 
@@ -116,6 +125,8 @@ class _Lines(Typesetter):
             return (
                 rf"\frac{{\partial {letter(gradient[1])}}}{{\partial {letter(gradient[2])}{below}}}"
             )
+        if symbol in self._vectors and self._is_whole_array(name):
+            return letter(symbol.upper())
         return NAMES.get(symbol, letter(symbol)) + below
 
     def names_a_vector(self, name: str) -> bool:
@@ -130,14 +141,21 @@ class _Lines(Typesetter):
                 )
             case ast.Call(ast.Name("transpose"), [operand]):
                 return rf"{self.latex(operand, ATOM)}^{{\top}}", POWER
+            case ast.Call(ast.Name("norm"), [ast.Name(name)]) if self._is_whole_array(name):
+                return rf"\lVert {self.name(name)} \rVert", ATOM
+            case ast.BinOp(left, ast.MatMult(), right) if _is_transposed(left):
+                return rf"{self._factor(left)}\,{self.latex(right, POWER)}", PRODUCT
             case ast.BinOp(left, ast.MatMult(), right) if self._are_arrays(left, right):
                 return rf"{self._factor(left)} \cdot {self.latex(right, POWER)}", PRODUCT
             case ast.Call(ast.Name("dot"), [left, right]) if self._are_arrays(left, right):
                 return rf"{self._factor(left)} \cdot {self.latex(right, POWER)}", PRODUCT
         return super().piece(node)
 
+    def _is_whole_array(self, name: str) -> bool:
+        return name in self.symbols and self.symbols[name].indices > 0
+
     def _factor(self, node: ast.expr) -> str:
-        return self.latex(node, POWER if self.is_loose(node) else 0)
+        return self.latex(node, POWER) if self.is_loose(node) else self.latex(node)
 
     def _are_arrays(self, left: ast.expr, right: ast.expr) -> bool:
         return not _is_transposed(left) and not super().is_inner_product(left, right)

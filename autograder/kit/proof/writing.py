@@ -41,11 +41,8 @@ def as_markdown(report: Report, parameters: Parameters, *, has_goal: bool) -> st
     for number, line in enumerate(report.lines, 1):
         label = f"k_{{{number}}}"
         try:
-            claim = (
-                rf"$\displaystyle {label} = {_latex(line.step[1], labels | names)}$"
-                if line.step
-                else ""
-            )
+            formula = _latex(line.step[1], labels | names) if line.step else ""
+            claim = rf"$\displaystyle {label} = {formula}$" if formula else ""
         except Invalid:
             claim = ""
         if line.problem:

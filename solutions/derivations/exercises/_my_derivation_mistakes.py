@@ -19,17 +19,17 @@ def _in_the_lagrangian(exercise: Derivation, hand: ByHand) -> None:
         "round. Here each is taken as printed, and subtracted."
     )
     def multipliers_added(case: Frozen) -> list[str]:
-        return exercise.replacing({"lagrangian": hand.lagrangian(sign="+")})
+        return exercise.replacing({"Lagrangian": hand.lagrangian(sign="+")})
 
     @exercise.mistake("That is the primal objective alone. Each constraint brings a term.")
     def no_multipliers(case: Frozen) -> list[str]:
-        return exercise.replacing({"lagrangian": hand.lagrangian(multipliers=0)})
+        return exercise.replacing({"Lagrangian": hand.lagrangian(multipliers=0)})
 
     if hand.has_mu:
 
         @exercise.mistake("That no slack is negative is a constraint too, with its own multiplier.")
         def no_multiplier_for_the_slack(case: Frozen) -> list[str]:
-            return exercise.replacing({"lagrangian": hand.lagrangian(multipliers=-1)})
+            return exercise.replacing({"Lagrangian": hand.lagrangian(multipliers=-1)})
 
 
 def _in_stationarity(exercise: Derivation, hand: ByHand) -> None:
@@ -37,7 +37,7 @@ def _in_stationarity(exercise: Derivation, hand: ByHand) -> None:
     def slacks_not_varied(case: Frozen) -> list[str]:
         return exercise.replacing({"stationarity": lines(hand.in_w, hand.in_b)})
 
-    @exercise.mistake("The terms with multipliers are subtracted. Follow that sign into dL/dw.")
+    @exercise.mistake("Your w has the wrong sign. Follow the minus of the multipliers' terms.")
     def sign_of_w(case: Frozen) -> list[str]:
         flipped = hand.in_w.replace("w - ", "w + ")
         return exercise.replacing({"stationarity": lines(flipped, hand.in_b, hand.in_xi)})

@@ -29,7 +29,7 @@ def my_derivation(svm: Formulation) -> Derivation:
         rivals=[other.answer for other in OTHERS],
         steps=[
             Formula(
-                "lagrangian",
+                "Lagrangian",
                 "L",
                 stated=True,
                 allows=[*hand.signs, *hand.primal_constraints],
@@ -54,7 +54,7 @@ def my_derivation(svm: Formulation) -> Derivation:
             Formula(
                 "dual",
                 "D",
-                uses=["lagrangian", "stationarity"],
+                uses=["Lagrangian", "stationarity"],
                 given="D = L",
                 allows=hand.signs,
                 without=" ".join(eliminated),
