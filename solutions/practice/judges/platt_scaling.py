@@ -30,8 +30,9 @@ def symptom(A: float, B: float, case: Frozen) -> str:
         return "pair_swapped"
     if name := nearest([A, B], case.want, case.nearby, share=0.05):
         return name
-    if A > 0:
+    steepness = A / case.want[0]
+    if steepness < 0:
         return "falls_with_the_score"
-    if A < 1.5 * case.want[0]:
+    if steepness > 1.5:
         return "too_steep"
-    return "too_flat" if A > 0.7 * case.want[0] else ""
+    return "too_flat" if steepness < 0.7 else ""
