@@ -58,7 +58,12 @@ def write_release(draft: Draft, out: Path) -> None:
     if proven.problems:
         raise UserError("The release was stopped.\n" + "\n".join(proven.problems))
     page = solutions_page(draft.release, draft.notebooks.solutions, proven.outputs)
-    files = {"private/solutions.html": page.encode(), **files}
+    pages = {"private/solutions.html": page.encode()}
+    for member, solved in draft.by_member.items():
+        # To run each one for its pictures would take minutes.
+        page = solutions_page(draft.release, solved, outputs={})
+        pages[f"private/solutions.{member}.html"] = page.encode()
+    files = pages | files
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=out) as staging:
         for name, data in files.items():

@@ -47,6 +47,7 @@ class Draft:
     assignment: Assignment
     release: Release
     notebooks: Notebooks
+    by_member: dict[str, NotebookNode]  # with variants, the solved notebook of each that is dealt
     audits: list[Audit]
     leaks: list[str]
 
@@ -67,6 +68,11 @@ class _Solved:
     @property
     def exercises(self) -> tuple[Autograded, ...]:
         return tuple(report.exercise for report in self.audits.values())
+
+    @property
+    def members(self) -> str:
+        labs = self.assignment.labs.values()
+        return "+".join(dict.fromkeys(lab.version.member for lab in labs if lab.versions))
 
     @property
     def declared(self) -> dict[str, Exercise]:
@@ -135,6 +141,7 @@ def draft(
         assignment=assignment,
         release=release,
         notebooks=main.notebooks,
+        by_member={other.members: other.notebooks.solutions for other in others},
         audits=list(audits.values()),
         leaks=find_leaks(release, main.notebooks, answers),
     )

@@ -58,10 +58,10 @@ def revise(release: Release, before: Release) -> tuple[Release, list[str]]:
 def _require_same_variants(release: Release, before: Release) -> None:
     if release.settings.variants != before.settings.variants:
         raise UserError("A revision cannot change `variants`: students already have theirs.")
-    for id_ in before.variants:
-        now = release.variant(id_) if id_ in release.variants else release
+    for id_ in before.variants or release.variants:
+        now, then = (r.variant(id_) if r.variants else r for r in (release, before))
         asked = {exercise.name: exercise for exercise in now.exercises}
-        for previous in before.variant(id_).exercises:
+        for previous in then.exercises:
             _require_same_question(asked.get(previous.name, previous), previous)
 
 

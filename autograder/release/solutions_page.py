@@ -45,7 +45,7 @@ def solutions_page(
         if NOTEBOOK_ONLY not in cell.metadata.get("tags", ())
         for block in _blocks(cell, outputs.get(number, ()), release)
     ]
-    return render("solutions.html", release=release, blocks=blocks)
+    return render("solutions.html", release=release, blocks=blocks, was_run=bool(outputs))
 
 
 def _blocks(

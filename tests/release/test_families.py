@@ -96,6 +96,9 @@ def test_variants_take_the_members_in_turn_and_each_is_stored_once(made):
     assert 'grader.show("formula")' in release.cells
     assert "Good luck." in release.prose
     assert not any("Your power" in text for text in release.prose)
+    for member, solved in made.by_member.items():
+        assert f"Your power is {POWERS[member]}." in "".join(cell.source for cell in solved.cells)
+    assert made.by_member.keys() == POWERS.keys()
     assert b"shortfall" not in release.kit["svmkit/powers.json"].replace(b"A shortfall of", b"")
 
 
