@@ -64,8 +64,8 @@ class Screen:
     def _widget(self, widget: Any) -> None:
         """A page has no controls, so an explorer is shown as it opens."""
         if getattr(widget, "format", "") == "png":
-            title = "An explorer, as it opens in the notebook"
-            self._add(Picture(b64encode(widget.value).decode(), title))
+            caption = Typeset("*The explorer as it opens. Its controls are in the notebook.*")
+            self._add(Picture(b64encode(widget.value).decode(), "An explorer"), caption)
         for child in getattr(widget, "children", ()):
             self._widget(child)
 
