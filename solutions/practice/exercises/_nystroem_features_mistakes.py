@@ -49,7 +49,7 @@ def cuts_too_much(K_nm: Array, K_mm: Array) -> Any:
 
 @known.mistake(
     "Only a singular K_mm goes wrong. It has eigenvalues of 0, or just off it by rounding, which "
-    "cannot be inverted. Leave such directions out.",
+    "cannot be inverted. Leave such directions out: the eigenvalue, and its column of U.",
     by_pattern=True,
 )
 def zeros_kept(K_nm: Array, K_mm: Array) -> Any:

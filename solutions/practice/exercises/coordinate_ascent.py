@@ -35,6 +35,8 @@ exercise.include(known)
 def cases(rng: Rng) -> Iterator[Case]:
     K, y = np.array([[2.0, -1], [-1, 5]]), np.array([1.0, -1])
     yield posed(K, y, 2.0, public=True)
+    # An optimiser with the right gradient often gets by with a wrong objective, but not here.
+    yield posed(np.array([[2.25, -0.25], [-0.25, 0.5]]), y, 0.5, public=True)
     for i, kernel in enumerate(["rbf", "linear", "quadratic"]):
         # The hardest is public, so that a loop which stops too soon fails the student's check too.
         problems = [well_conditioned(rng, kernel, n) for n in range(20 + i, 29, 3)]

@@ -26,8 +26,10 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield posed(np.array([1.0, 1, 1, -1]), np.array([1.0, 1, 1, -1]), public=True)
     scores, y = np.array([-2.0, -1, -1, 0.5, 1, 2, 4]), np.array([-1.0, -1, -1, 1, 1, 1, -1])
     yield posed(scores, y, public=True)  # one confident error, which other losses weigh otherwise
+    # A score's sign is no guide to its label here, and Newton's method needs the right Hessian.
+    yield posed(np.repeat([-4, -0.5], [2, 4]), np.repeat([-1.0, 1], [2, 4]), public=True)
     # The check must hold the problems on which a descent is slowest, and the largest.
-    problems = [drawn(rng, n) for n in (7, 8, 10, 12, 16, 24)]
+    problems = [drawn(rng, n) for n in (7, 8, 12, 16, 24)]
     problems.sort(key=lambda problem: least_curvature(*problem))
     for rank, problem in enumerate([drawn(rng, 40), *problems]):
         yield posed(*problem, public=rank < 4)
