@@ -8,6 +8,7 @@ from bs4.element import NavigableString, Tag
 SIGNS = set("=≤≥<>≈←+−")
 GAPS = {"1em", "2em"}  # \quad and \qquad
 MOST_UNBROKEN = 16  # characters in a formula within a sentence, or in a term within brackets
+MOST_GROUPED = 22
 PUNCTUATION = re.compile(r"[.,;:?!)]+")
 
 
@@ -21,13 +22,14 @@ def breakable(html: str) -> str:
         is_displayed = formula.get("display") == "block"
         after, term = formula.next_sibling, formula
         if is_displayed or len(formula.get_text()) > MOST_UNBROKEN:
-            whole = page.new_tag(
-                "span", attrs={"class": "displayed" if is_displayed else "formula"}
-            )
+            is_large = is_displayed or bool(formula.select(":scope > [displaystyle=true]"))
+            _ungroup(formula)
+            whole = page.new_tag("span")
+            whole["class"] = "displayed" if is_displayed else "formula"
             for terms in _clauses(formula):
                 clause = page.new_tag("span", attrs={"class": "clause"})
                 for symbols in terms:
-                    term = page.new_tag("math", attrs={"displaystyle": str(is_displayed).lower()})
+                    term = page.new_tag("math", attrs={"displaystyle": str(is_large).lower()})
                     term.extend(symbols)
                     clause.append(term)
                 whole.append(clause)
@@ -37,6 +39,16 @@ def breakable(html: str) -> str:
             term.wrap(page.new_tag("span", attrs={"class": "unbroken"})).append(stop[0])
             after.replace_with(after[stop.end() :])
     return str(page)
+
+
+def _ungroup(formula: Tag) -> None:
+    """Open each group that is too long for a line, such as all that follows a \\displaystyle."""
+    for group in formula.find_all("mrow"):
+        is_plain = not group.has_attr("style") and not group.find("mtable", recursive=False)
+        if is_plain and group.parent is formula and len(group.get_text()) > MOST_GROUPED:
+            for sign in group.find_all("mo", recursive=False):
+                sign["stretchy"] = "false"  # a bracket would otherwise fit only its own piece
+            group.unwrap()
 
 
 def _clauses(formula: Tag) -> list[list[list[Tag]]]:

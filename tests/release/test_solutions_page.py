@@ -172,6 +172,11 @@ def test_a_formula_breaks_between_terms_and_loses_no_symbol():
         ["a", "=−(b+c)", "−d"],
         ["x", "≥0"],
     ]
+    html = to_html(r"$\displaystyle \left(" + " + ".join(["abc"] * 9) + r"\right)$", trusted=True)
+    terms = BeautifulSoup(breakable(html), "html.parser").select("math[displaystyle=true]")
+    assert [term.get_text() for term in terms] == ["(abc+abc+abc+abc+abc", "+abc+abc+abc+abc)"]
+    cases = r"$$\begin{cases} 1 & \text{if it is inside} \\ 0 & \text{otherwise} \end{cases}$$"
+    assert 'stretchy="false"' not in breakable(to_html(cases, trusted=True))
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
