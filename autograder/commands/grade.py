@@ -12,11 +12,10 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from ..course.arrivals import Arrivals
-from ..course.attempts import Attempt, rivals
 from ..course.classroom import Classroom
 from ..course.locks import running
 from ..course.members import members_of
-from ..course.ordering import as_latest
+from ..course.ordering import as_latest, by_arrival
 from ..course.own_files import FOLDERS
 from ..course.record import STATE, Options, Record, stated_format
 from ..course.rules import INPUTS, Rules, configured, place, read_input
@@ -26,7 +25,6 @@ from ..grading.batch import basis
 from ..lms.download import Download, Expected, read_download
 from ..lms.systems import PLAIN, system_named
 from ..model.release import Release
-from ..model.result import Unreadable
 from .run import Machine, finish
 from .terminal import say
 
@@ -115,27 +113,18 @@ def _gather(
     if rules.roster and any(person.submitted for person in rules.roster.people):
         arrivals.date_by_worksheet(members_of(arrivals.attempts, rules.roster))
     room = Classroom(record, rules, arrivals.attempts)
-    if ordered := _on_the_tas_word(request, room, downloads, arrivals.delivered):
+    last_seen = max((attempt.id for attempt in record.attempts()), default=0)
+    ordered = []
+    for member in room.members.values():
+        if request.latest:
+            ordered += as_latest(member.attempts, arrivals.delivered, room.deadlines.local)
+        else:
+            ordered += by_arrival(member.attempts, last_seen, room.deadlines.local)
+    if ordered:
         for attempt in ordered:
             arrivals.keep(attempt)
         room = Classroom(record, rules, arrivals.attempts)
     return room, downloads, arrivals.delivered
-
-
-def _on_the_tas_word(
-    request: Request, room: Classroom, downloads: list[Download], delivered: list[int]
-) -> list[Attempt]:
-    """A TA says which is the latest with --latest, or by passing one file for an unusable one."""
-    are_single = all(not (download.is_zip or download.path.is_dir()) for download in downloads)
-    if not (delivered and (request.latest or are_single)):
-        return []
-    storage, basis, zone = room.record.storage, room.record.options().basis, room.deadlines.local
-    ordered = []
-    for attempts in (member.attempts for member in room.members.values()):
-        results = (storage.result(rival, basis) for rival in rivals(attempts, zone))
-        if request.latest or all(isinstance(result, Unreadable) for result in results):
-            ordered += as_latest(attempts, delivered, zone)
-    return ordered
 
 
 def _options(request: Request, earlier: Options) -> Options:

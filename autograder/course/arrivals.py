@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -48,6 +49,10 @@ class Arrivals:
         )
         place = digest(path_from(self._storage.folder, folder))
         origin = Origin(batch=self._last_id + 1, places=(place,))
+        if download.is_zip:
+            origin = replace(
+                origin, downloaded=datetime.fromtimestamp(download.path.stat().st_mtime)
+            )
         source = download.path.resolve().name.encode(errors="replace").decode()
         delivered = []
         for hand_in in download.hand_ins:

@@ -22,6 +22,7 @@ class Origin(Struct, frozen=True, kw_only=True, omit_defaults=True):
     places: tuple[str, ...] = ()  # a digest of each zip's or folder's path where it has been seen
     saved: datetime | None = None
     clock: Clock = Clock.DISK
+    downloaded: datetime | None = None  # when the zip that it came in was saved
     follows: tuple[int, ...] = ()  # the attempts that it is known to be later than
 
     def is_saved_before(self, other: "Origin") -> bool:

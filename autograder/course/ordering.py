@@ -1,11 +1,13 @@
 """What a download shows of the order of attempts, where they carry no dates."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import tzinfo
+from datetime import timedelta, tzinfo
 
 from msgspec.structs import replace
 
 from .attempts import Attempt, newest
+
+ZONES = timedelta(hours=14)  # by which clocks that state no zone may differ
 
 
 def placed(delivered: Sequence[Attempt], earlier: Mapping[str, Sequence[Attempt]]) -> list[Attempt]:
@@ -25,6 +27,20 @@ def placed(delivered: Sequence[Attempt], earlier: Mapping[str, Sequence[Attempt]
             later = (old for old in own if old.origin.batch and old.origin.batch in batches)
             settled += [_following(old, [attempt]) for old in later]
     return settled
+
+
+def by_arrival(attempts: Sequence[Attempt], last_seen: int, zone: tzinfo | None) -> list[Attempt]:
+    """One student's new attempts that the LMS does not date, each after those that came before it.
+
+    Where some time says that it is the older of two, they are left in doubt.
+    """
+    candidates = newest(attempts, zone)
+    found = []
+    for new in (a for a in candidates if a.id > last_seen and not a.when and not a.serials):
+        before = [old for old in candidates if old.id < new.id and not _looks_older(new, old)]
+        if before:
+            found.append(_following(new, before))
+    return found
 
 
 def as_latest(
@@ -56,6 +72,16 @@ def _has_taken_its_place(new: Attempt, old: Attempt) -> bool:
     else:
         is_there = new.source == old.source or new.origin.places[0] in old.origin.places
     return is_there and not new.origin.is_saved_before(old.origin)
+
+
+def _looks_older(new: Attempt, old: Attempt) -> bool:
+    ours, theirs = new.origin, old.origin
+    if ours.clock is theirs.clock and ours.saved and theirs.saved and ours.saved != theirs.saved:
+        return ours.saved < theirs.saved
+    if ours.downloaded and theirs.downloaded and ours.downloaded < theirs.downloaded:
+        return True
+    then = old.when or theirs.saved
+    return bool(ours.saved and then and ours.saved + ZONES < then.replace(tzinfo=None))
 
 
 def _following(attempt: Attempt, others: Sequence[Attempt]) -> Attempt:

@@ -77,7 +77,7 @@ def _order_doubt(attempts: Sequence[Attempt], zone: tzinfo | None) -> str:
     if (others := rivals(live, zone)) and (last := latest(live, zone)):
         sources = " or ".join(dict.fromkeys(attempt.source for attempt in others))
         return (
-            f"nothing says whether the attempt from {last.source} is later than that from "
+            f"the attempt from {last.source} came last, but may be older than that from "
             f"{sources}: pass the later download again with --latest, or {CHOOSE} one"
         )
     return ""

@@ -51,7 +51,7 @@ def test_without_times_a_download_that_was_seen_before_undoes_nothing(term, name
     older = term.zip("older.zip", {name: term.notebook(WRONG)} | rest)
     term.grade(older)
     newer = term.zip("newer.zip", {name: term.notebook()} | rest)
-    assert "nothing says when it came" in term.grade(newer, "--latest").output
+    assert "nothing says when it came" in term.grade(newer).output
     assert "the one from newer.zip" in term.grade(older).output
     assert list(term.finals().values()) == [3, 3]
 

@@ -120,7 +120,7 @@ def test_dropping_a_written_question_is_listed_for_good_and_students_are_told(te
     assert f"<code>{WHY}</code> was dropped" in page
     assert "scaled: 10 of 10" in page
 
-    term.grade(term.file("class/bo.ipynb", term.notebook(WRONG)))
+    term.grade(term.file("bo.ipynb", term.notebook(WRONG)))
     assert moves(term)[0] == ("bo", NAME, "2", "0", "3", "1", "the submission changed")
     assert sorted(moves(term)[1:]) == dropped
     assert "total 4.5 to 3: the exercise was dropped" in term.svmlab("history", term.out, "al")

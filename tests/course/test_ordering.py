@@ -42,15 +42,55 @@ def test_the_times_in_a_zip_give_the_order(term, work, kind, order):
 
 
 @pytest.mark.parametrize("newer", ["al.ipynb", "HW_al_attempt_2026-10-05-08-00-00_a.ipynb"])
-def test_an_order_that_nothing_shows_is_held_until_the_ta_gives_it(term, work, newer):
+def test_a_file_that_looks_older_is_held_until_the_ta_gives_the_order(term, work, newer):
     new = put(term.folder / "new", {newer: work[1]})
     term.grade(new, "--roster", term.file("r.csv", "student\nal"))
     old = put(term.folder / "old", {"al.ipynb": work[0]})
-    assert "from old is later than that from new" in term.grade(old).rows["al"]["status"]
+    os.utime(old / "al.ipynb", (1e9, 1e9))
+    assert (
+        "from old came last, but may be older than that from new"
+        in term.grade(old).rows["al"]["status"]
+    )
     assert term.rows("gradebook.csv") == []
     term.grade(new, "--latest")
     term.grade(old, "--latest")  # the order is known by now
     assert term.finals() == {"al": 3}
+
+
+@pytest.mark.parametrize("resubmission", ["mail/al.ipynb", "again/al.ipynb", "again.zip"])
+def test_a_resubmission_with_no_date_counts_and_is_listed(term, work, resubmission):
+    first = term.zip("class.zip", {"al.ipynb": work[0], "bo.ipynb": work[0]})
+    term.grade(first)
+    if resubmission.endswith(".zip"):
+        path = term.zip(resubmission, {"al.ipynb": work[1], "bo.ipynb": work[0]})
+    else:
+        path = term.file(resubmission, work[1])
+    output = term.grade(path.parent if resubmission.startswith("again/") else path).output
+    assert "Taken as the latest" in output
+    term.grade(first)
+    assert term.finals() == {"al": 3, "bo": 1}
+
+
+def test_a_zip_that_was_downloaded_earlier_is_held_if_its_entries_say_nothing(term, work):
+    old, new = (term.zip(f"{i}.zip", {"al.ipynb": work[i], "bo.pdf": ""}) for i in (0, 1))
+    os.utime(old, (1e9, 1e9))
+    term.grade(new)
+    assert "may be older" in term.grade(old).rows["al"]["status"]
+
+
+def test_an_emailed_file_follows_an_lms_attempt(term, work):
+    roster = term.file("r.csv", "Student,ID,SIS Login ID,Section\nAl Ash,101,al,A")
+    term.grade(term.zip("canvas.zip", {"ashal_101_900_a.ipynb": work[0]}), "--roster", roster)
+    term.grade(term.file("al.ipynb", work[1]))
+    assert list(term.finals().values()) == [3]
+
+
+def test_an_lms_attempt_does_not_displace_an_emailed_one_by_coming_last(term, work):
+    roster = term.file("r.csv", "Student,ID,SIS Login ID,Section\nAl Ash,101,al,A")
+    term.grade(term.file("al.ipynb", work[1]), "--roster", roster)
+    download = term.zip("canvas.zip", {"ashal_101_900_a.ipynb": work[0]})
+    assert "may be older" in term.grade(download).output
+    assert term.finals() == {}
 
 
 def test_a_file_that_is_replaced_where_it_lies_counts_unless_it_is_older(term, work):
@@ -88,5 +128,5 @@ def test_a_record_that_kept_no_origins_keeps_its_order_and_gains_them(term, work
     term.release = next(term.out.glob(".svmlab/releases/*"))
     before = term.grade().rows
     after = term.grade(term.file("elsewhere/al.ipynb", work[0])).rows
-    assert "nothing says whether" in after.pop("al")["status"]
+    assert after.pop("al") != before["al"]
     assert after == {student: row for student, row in before.items() if student != "al"}
