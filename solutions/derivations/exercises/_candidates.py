@@ -15,8 +15,7 @@ Spoilt = Iterator[tuple[str, Optimum]]  # each with a note of what was done
 
 def infeasible(best: Optimum, by: float) -> Spoilt:
     problem = best.problem
-    for k in _on_each_side(best, best.alpha):
-        i = k % len(best.xi)
+    for i in _furthest_out(best):
         yield _moved(best, "xi", i, -by)
     if problem.loss is Loss.SQUARED:
         yield _moved(best, "xi", 0, by)
@@ -44,13 +43,21 @@ def not_optimal(best: Optimum, by: float) -> Spoilt:
             f"{note}, and the rest to match",
             replace(spoilt, w=spoilt.alpha @ problem.pulls, xi=xi),
         )
-    yield _moved(best, "xi", int(best.xi.argmax()), by)
+    one, other = _furthest_out(best)
+    yield _moved(best, "xi", one, by)
+    yield _moved(best, "xi", other, -by)
     yield _moved(best, "xi", _idle(best), by)
 
 
 def _idle(best: Optimum) -> int:
     """The point that pulls least."""
     return int(abs(best.alpha @ best.problem.owners).argmin())
+
+
+def _furthest_out(best: Optimum) -> list[int]:
+    """For each sign, the point whose tight constraint needs the most slack."""
+    needed = best.problem.shortfalls(best.w, best.b)
+    return [k % len(best.xi) for k in _on_each_side(best, needed)]
 
 
 def _on_each_side(best: Optimum, values: Array) -> list[int]:
