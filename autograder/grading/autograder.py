@@ -1,7 +1,8 @@
 """Grade one submission. The CLI, pytest, otter, Gradescope and Dask all come through here."""
 
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,16 +12,18 @@ from ..intake.choosing import Unclear, find_notebook
 from ..intake.notebooks import Notebook
 from ..kit.judge import Trial
 from ..kit.marks import Mark
+from ..kit.runs.kinds import RunKind
 from ..model.release import Release
 from ..model.result import Ambiguous, Fault, Graded, Result, Submission, Unreadable
 from ..runner import canary
 from ..runner.client import Sandbox
+from ..runner.replay import Replay
 from ..runner.watch import SandboxFault
 from .follow_through import FollowThrough
 from .machine import prove, require_libraries, start_sandbox
 from .pointing import Pointing
 from .results import graded
-from .runs import Runner
+from .runs import Runner, groups_of
 from .saved_checks import SavedChecks
 from .trials import Trials
 from .variants import Variant
@@ -120,10 +123,20 @@ class Autograder:
             self._steps[seen.members] = _Steps(runner, follow_through, Pointing(runner))
         return self._steps[seen.members]
 
-    def _marks_as(self, sandbox: Sandbox, notebook: Notebook, other: Release) -> dict[str, Mark]:
-        """What a family's exercises would earn in another variant."""
-        runs = self._steps_for(other).runner.run(sandbox, notebook, other.exercises)
-        return {name: runs.answers[name].mark for name in other.versions}
+    def _marks_as(
+        self, sandbox: Sandbox, notebook: Notebook, others: Iterable[Release]
+    ) -> Iterator[dict[str, Mark]]:
+        """What a family's exercises would earn in other variants, by fast runs on one budget."""
+        budget: float = self.release.settings.limits.submission_seconds
+        for other in others:
+            runner = self._steps_for(other).runner
+            exercises = [e for e in other.exercises if e.name in other.versions]
+            load = runner.load(RunKind.FAST, notebook.code, exercises)
+            replay = runner.replay(Replay, sandbox, load, notebook.beside, budget)
+            with closing(replay):
+                replay.ask(groups_of(set(other.versions), [*runner.public, *runner.hidden]))
+            budget = replay.budget
+            yield {e.name: Trial.of(e, replay.outcomes[e.name]).mark() for e in exercises}
 
     def _second_sandbox(self) -> Sandbox:
         self._second = self._second or self._start()

@@ -1,6 +1,6 @@
 """Grade the variant that the student saw, and ask a TA where that is in doubt."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -15,7 +15,8 @@ from ..model.result import Graded, digest
 from ..notebook.setup import typed_id
 from .saved_checks import SavedChecks
 
-Rerun = Callable[[Release], Mapping[str, Mark]]  # the notebook, on a variant's family exercises
+# Runs the notebook again, on the family's exercises of each of these variants.
+Rerun = Callable[[list[Release]], Iterable[Mapping[str, Mark]]]
 
 
 class Variant:
@@ -99,8 +100,9 @@ class Variant:
         if all(mark.passed for mark in tried.values()):
             return {}
         best, doubts = _total(tried), dict[str, Doubt]()
-        for other, variant in self._rivals(tried, checks.ids(), tidy_id(student)):
-            theirs = rerun(variant)
+        rivals = self._rivals(tried, checks.ids(), tidy_id(student))
+        reruns = rerun([variant for _, variant in rivals])
+        for (other, _), theirs in zip(rivals, reruns, strict=True):
             if _total(theirs) > best:
                 better = [name for name in tried if theirs[name].score > tried[name].score]
                 best = _total(theirs)
