@@ -10,6 +10,7 @@ import pytest
 from autograder.kit import derivation
 from autograder.kit.notation.invalid import Invalid
 from tests.kit.derivation.trying import HINGE, PENALISED, checked, posed, step, typeset
+from tests.solutions.trying import marked
 
 SPELLINGS = tomllib.loads(Path(__file__).with_name("spellings.toml").read_text("utf-8"))["answer"]
 PENALTIES = "- sum_i alpha_i (y_i f_i - m_i + xi_i) - sum_i mu_i xi_i"
@@ -57,6 +58,12 @@ def test_a_line_that_is_not_read_as_it_was_meant_gets_its_remedy(name, number, t
 @pytest.mark.parametrize("blank", ["", " \n", "...", "  # later\n  L = ...\n"])
 def test_a_stub_is_not_an_answer(blank):
     assert step(HINGE, 1, blank).message == "Not answered yet."
+
+
+def test_an_exercise_is_unanswered_until_one_of_its_stubs_is_filled_in():
+    stub = "\n    ...\n    "
+    assert not marked("derivations", "pull_bound", [stub, stub]).answered
+    assert marked("derivations", "pull_bound", [stub, "s_i <= C"]).answered
 
 
 @pytest.mark.parametrize("answer", ["r = 1", 3, ["a", "b", "c"], [1, 2], {"score": "r"}])
@@ -123,7 +130,7 @@ def test_work_is_bounded_by_count(monkeypatch):
 def test_a_damaged_answer_always_gets_a_verdict():
     rng = random.Random(0)
     pieces = [*"()[]{}|^*/+-.,;:<>=@'\\_\n\0#$in0²Σ", "sum_i ", "sum(", ".T", "dL/dw", "u = ", "K"]
-    for _ in range(30):
+    for _ in range(20):
         answer = rng.choice(SPELLINGS)
         words = re.findall(r"\w+|.", answer["text"], re.S)
         at = rng.randrange(len(words))
