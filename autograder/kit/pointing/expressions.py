@@ -3,9 +3,10 @@
 import ast
 import math
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
-from .nodes import LOAD, but, called_name, name, numpy
+from .nodes import LOAD, but, called_name, copied, name, names_read, numpy
 from .sites import Code, Site
 
 OPERATORS: dict[type, list[type[ast.operator]]] = {
@@ -22,6 +23,7 @@ OPERATORS: dict[type, list[type[ast.operator]]] = {
     ast.BitOr: [ast.BitAnd],
 }
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
+MOST_EXCHANGED = 4
 NUMBERS = [0, 1, 2, -1, 0.5]
 TOLERANCES = [1e-12, 1e-9, 1e-6, 1e-3]
 CONFUSED = [
@@ -78,6 +80,8 @@ def other_operators(op: ast.operator) -> list[ast.operator]:
 
 def swaps(site: Site, code: Code) -> Iterator[ast.expr]:
     yield from _swaps(site.node, code, is_called=site.is_called)
+    if isinstance(site.slot.holder, ast.stmt) and site.is_read:
+        yield from _exchanged(site)
     match site.slot.holder:  # in a loop only, since steps cannot cut a library short
         case ast.For(_, ast.Call(ast.Name("range"), [count]) as rounds) if rounds is site.node:
             yield but(rounds, args=[ast.BinOp(count, ast.Mult(), ast.Constant(100))])
@@ -90,6 +94,20 @@ def renamings(site: Site, code: Code) -> Iterator[ast.expr]:
         case ast.Name(old) as node if not site.is_called and not code.is_a_namespace(node):
             others = site.variables if site.is_read else code.variables
             yield from (but(node, id=other) for other in others if other != old)
+        case _ if isinstance(site.slot.holder, ast.Assign) and site.is_read:
+            yield from map(name, site.variables)
+
+
+def _exchanged(site: Site) -> Iterator[ast.expr]:
+    """A statement's whole expression, with two of its variables in each other's places."""
+    read = names_read(site.node)
+    variables = [variable for variable in site.variables if variable in read]
+    for first, second in combinations(variables[:MOST_EXCHANGED], 2):
+        new = copied(site.node)
+        for node in ast.walk(new):
+            if isinstance(node, ast.Name):
+                node.id = {first: second, second: first}.get(node.id, node.id)
+        yield new
 
 
 def _swaps(node: ast.expr, code: Code, *, is_called: bool) -> Iterator[ast.expr]:
@@ -155,6 +173,20 @@ def _arithmetic(node: ast.BinOp) -> Iterator[ast.expr]:
             yield but(left, func=but(method, value=ast.BinOp(value, op, right)))
         case ast.Call(_, [first, *rest]) if not isinstance(first, ast.Starred):
             yield but(left, args=[ast.BinOp(first, op, right), *rest])
+    match right:
+        case ast.Call(_, [first, *rest]) if not isinstance(first, ast.Starred):
+            yield but(right, args=[ast.BinOp(left, op, first), *rest])
+    if isinstance(op, ast.Add | ast.Sub):  # with a factor on the other term
+        yield from (ast.BinOp(a, op, b) for a, b in _factor_moved(left, right))
+        yield from (ast.BinOp(a, op, b) for b, a in _factor_moved(right, left))
+
+
+def _factor_moved(giver: ast.expr, taker: ast.expr) -> Iterator[tuple[ast.expr, ast.expr]]:
+    match giver:
+        case ast.BinOp(first, ast.Mult() | ast.Div() as op, second):
+            yield first, ast.BinOp(taker, op, second)
+            if isinstance(op, ast.Mult):
+                yield second, ast.BinOp(first, op, taker)
 
 
 def _constants(value: Any, code: Code) -> list[Any]:
@@ -197,6 +229,9 @@ def _options(node: ast.Call) -> Iterator[ast.expr]:
     for option, value in OPTIONS.get(function, ()):
         if all(keyword.arg != option for keyword in keywords):
             yield but(node, keywords=[*keywords, ast.keyword(option, ast.Constant(value))])
+    if function == "clip" and args[1:]:  # with no bound on one side
+        yield but(node, args=[*args[:-1], ast.Constant(None)])
+        yield but(node, args=[*args[:-2], ast.Constant(None), args[-1]])
     if function in ("range", "enumerate"):
         one = ast.Constant(1)
         yield but(node, args=[one, *args] if function == "range" else [*args, one])
