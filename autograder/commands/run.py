@@ -101,7 +101,7 @@ def _grade(room: Classroom, needed: list[Attempt], machine: Machine, drafts: Dra
     with closing(results):  # so that Ctrl+C ends the judges at once
         for attempt, result in _with_progress(results, len(needed)):
             storage.put_result(attempt, basis, LOST if attempt.id in lost else result)
-            drafts.prepare(room.student(owners[attempt.id]))  # now, while every core has work
+            drafts.prepare(owners[attempt.id])  # now, while every core has work
 
 
 def _with_progress(items: Iterable[T], total: int) -> Iterator[T]:

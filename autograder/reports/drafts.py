@@ -13,14 +13,14 @@ from .results_json import student_document
 from .shown import Shown
 from .similarity.views import Profiles
 
-MOST_KEPT = 16 << 20  # characters
+MOST_KEPT = 16 << 20  # bytes of pages; a larger class's wait until the judges have freed theirs
 
 
 class Files(NamedTuple):
     """In the order of `pages_of`."""
 
-    result: str
-    feedback: str
+    result: bytes
+    feedback: bytes
 
 
 class Drafts:
@@ -38,12 +38,14 @@ class Drafts:
         self.shown = Shown.of(room, now())
         self._rubrics = {w.name: rubric_of(room.record, w) for w in room.release.written}
 
-    def prepare(self, student: Student) -> None:
+    def prepare(self, id_: str) -> None:
+        if self._space <= 0:
+            return
+        student = self.room.student(id_)
         if student.outline.is_run:
             self.profiles.of(student)
-        if self._space > 0:
-            files = self._kept[self.key(student)] = self._drawn(student)
-            self._space -= sum(map(len, files))
+        files = self._kept[self.key(student)] = self._drawn(student)
+        self._space -= sum(map(len, files))
 
     def key(self, student: Student) -> str:
         """A digest of all that a student's two files are made from."""
@@ -59,7 +61,6 @@ class Drafts:
     def _drawn(self, student: Student) -> Files:
         result = student.result
         assert result is not None
-        return Files(
-            result=json.dumps(student_document(student, result, self.shown), allow_nan=False),
-            feedback=pages.feedback(self.room, student, result, self.shown, self._ticks(student)),
-        )
+        document = json.dumps(student_document(student, result, self.shown), allow_nan=False)
+        page = pages.feedback(self.room, student, result, self.shown, self._ticks(student))
+        return Files(result=document.encode(), feedback=page.encode(errors="replace"))
