@@ -31,17 +31,20 @@ def cases(rng: Rng) -> Iterator[Case]:
 
     So that half has the hardest problems, and the one that tests the box most tightly: with the
     least C and the most alphas at 0. It has b of both signs too, since an inequality in place of
-    y·alpha = 0 binds for one sign only.
+    y·alpha = 0 binds for one sign only. The problem with the fewest alphas at 0 is public as well,
+    since a projection that is wrong near C shows there.
     """
     problems = {kind: draw(rng, *kind) for kind in product(DIMENSIONS, SHAPES)}
     room = {kind: (C, -np.sum(alpha == 0)) for kind, (_, _, C, alpha) in problems.items()}
     tightest = min(room, key=room.__getitem__)
+    fullest = min(problems, key=lambda kind: np.sum(problems[kind][3] == 0))
     kinds = sorted(problems, key=lambda kind: (kind != tightest, progress(*problems[kind])))
     for rank, (kernel, shape) in enumerate(kinds):
         K, y, C, alpha = problems[kernel, shape]
         y = y * np.sign(reference.recover_bias(alpha, K, y, C)) * (-1) ** rank
         note = f"{len(y)} {shape} points, {kernel} kernel"
-        yield Case(K, y, C, public=rank < 6, facts=facts_of(alpha, K, y, C), note=note)
+        public = rank < 6 or (kernel, shape) == fullest
+        yield Case(K, y, C, public=public, facts=facts_of(alpha, K, y, C), note=note)
 
 
 @exercise.right
