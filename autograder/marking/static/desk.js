@@ -8,7 +8,7 @@ export const OFFER_KEYS = "abeg";
 const FETCHED_AHEAD = 3;
 let drawnAnswer = "";
 let drawnHtml = "";
-let drawnQuestion = "";
+let drawnQuestion = null;
 
 /** `act` runs a change and redraws. */
 export function drawDesk(session, act) {
