@@ -1,6 +1,7 @@
 """Plain data: None, bools, numbers, strings, arrays, lists and dicts. Nothing else is judged."""
 
 import json
+import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterator, Mapping, ValuesView
 from itertools import islice
@@ -16,6 +17,8 @@ DEEPEST = 40
 DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
 SENT_DTYPES = {name: np.dtype(name) for name in DTYPES.values()}
 SCALARS = (bool, float, str)
+# In JSON: a backslash, a whole surrogate pair, or half of one, which no file or message can hold.
+ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<half>ud[89a-f]..))", re.IGNORECASE)
 
 
 class NotPlainError(ValueError):
@@ -129,8 +132,11 @@ def decode_untrusted(data: bytes, get: Callable[[Any], bytes] = a2b_base64) -> A
     """As `decode`, for bytes that may be anything."""
     if data.count(b",") + data.count(b"[") + data.count(b"{") > MOST_ITEMS:
         raise NotPlainError("it has too many items")
+    text = ESCAPE.sub(
+        lambda found: "?" if found["half"] else found[0], data.decode(errors="replace")
+    )
     try:
-        return decode(data, get)
+        return decode(text, get)
     except (ValueError, TypeError, OverflowError, RecursionError):
         raise NotPlainError("it is not plain data") from None
 

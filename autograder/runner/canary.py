@@ -98,7 +98,8 @@ def abilities(sandbox: Sandbox, private: Iterable[Path]) -> dict[str, bool]:
     """What a worker is able to do. Only NEEDED should be true."""
     with tempfile.NamedTemporaryFile(prefix="svmlab-decoy-") as decoy:
         shared = [f"{folder}/{Path(decoy.name).name}-new" for folder in WORLD_WRITABLE]
-        arguments = [decoy.name, [str(path.resolve()) for path in private], shared, os.getpid()]
+        paths = [bytes(path.resolve()) for path in private]  # a name need not be valid text
+        arguments = [os.fsencode(decoy.name), paths, shared, os.getpid()]
         outcome = _outcome(sandbox, FORBIDDEN, arguments)
     if not isinstance(outcome, Returned):
         raise SandboxFault(f"the canary did not run: {outcome.message}")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from autograder.formats.releases import open_release
@@ -127,3 +128,17 @@ def test_the_models_are_private_and_format_1_has_it_off(margins):
     assert b"def optimal_slack" in margins.release.judges[model_path("optimal_slack")]
     assert not [name for name in margins.release.kit if name.startswith("models")]
     assert not open_release(ROOT / "tests/formats/1/release").settings.follow_through
+
+
+@pytest.mark.parametrize(
+    "objective",
+    [
+        f"{OBJECTIVE}return optimal_slack(X, y, w, '\\ud800')",
+        f"{OBJECTIVE}print('\\ud800'); return optimal_slack(X, y, w, b).sum()",
+        f"{OBJECTIVE}optimal_slack(X, y, w, b); raise ValueError('\\ud800')",
+    ],
+)
+def test_half_a_character_is_no_fault_of_ours(autograder, margins, objective):
+    result = grade(autograder, margins, objective=objective)
+    assert verdicts(result) == BOTH
+    assert msgspec.json.decode(msgspec.json.encode(result), type=type(result)) == result

@@ -84,6 +84,10 @@ def test_a_workers_message(data):
         assert as_reply(from_worker(as_reply(value), list)) == as_reply(value)
 
 
+def test_half_a_character_becomes_a_question_mark():
+    assert decode_untrusted(encode(["a\ud800", "\udc00😀", r"\ud800"])) == ["a?", "?😀", r"\ud800"]
+
+
 def test_no_two_arrays_share_a_messages_bytes():
     text, _, numbers = as_reply([np.ones(1000)] * 2).partition(b"\0")
     with pytest.raises(NotPlainError):
