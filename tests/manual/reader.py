@@ -81,7 +81,7 @@ class Reader:
                 cells.append(cell | unrun | {"source": source.rstrip()})
 
     def work_in_notebook(self, blocks):
-        notebook = self.folder / STUDENTS_NOTEBOOK
+        notebook = self.folder / (blocks[0].path or STUDENTS_NOTEBOOK)
         blank = notebook.read_bytes()
         code = [cell for cell in json.loads(blank)["cells"] if cell["cell_type"] == "code"]
         with run_kernel(cwd=notebook.parent) as kernel:

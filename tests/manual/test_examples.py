@@ -11,6 +11,7 @@ from tests.support import ROOT
 GUIDES = ["instructors", "students", "tas", "authors"]
 # These carry on from the TAs' guide. The last changes the release, and so the marks.
 SEQUELS = ["architecture", "formats", "term", "integrations", "revising"]
+# Some of these add an exercise to the authors' lab, which only the first of them releases.
 OTHERS = [name for name in DOCS if name not in GUIDES + SEQUELS]
 
 
