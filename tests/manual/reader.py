@@ -67,6 +67,8 @@ class Reader:
         options = {"cwd": self.folder, "env": ENVIRONMENT}
         if command.startswith("svmlab mark"):
             printed = _until_it_serves(command, **options)
+        elif command.startswith("svmlab release") and "--seed" not in command:
+            printed = run("bash", "-c", f"{command} --seed 1", **options)  # to be repeatable
         else:
             printed = run("bash", "-c", command, **options)
         self.printed.setdefault(command, printed)
