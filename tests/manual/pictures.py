@@ -67,8 +67,6 @@ def the_marking_page(page, folder):
     with real_server(folder / "svmlab-demo" / "results") as (_, address):
         page.goto(address)
         expect(page.locator("#heading")).to_contain_text("Answer 1 of")
-        page.keyboard.press("1")
-        page.keyboard.press("2")
         page.wait_for_timeout(1000)
         save("marking", page.screenshot())
         page.set_viewport_size({"width": 1280, "height": 900})
