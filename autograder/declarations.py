@@ -13,7 +13,8 @@ from .kit.compare import same_value
 from .kit.plain import Array
 from .kit.questions import Frozen
 
-READY_MADE_SVMS = ["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil"]  # for `forbids`
+# For `forbids`. The last is the kit's own solver, which is there for judges.
+READY_MADE_SVMS = ["SVC", "NuSVC", "LinearSVC", "libsvm", "_libsvm", "svmutil", "QuadraticProgram"]
 Rng = np.random.Generator
 Function = TypeVar("Function", bound=Callable[..., Any])
 Member = TypeVar("Member")

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from .compare import Wrong, array, numbers, unpack
+from .least_squares import non_negative_fit
 from .plain import Array
 from .qp import rows
 
@@ -87,11 +88,12 @@ class QuadraticProgram:
         curvatures, axes = np.linalg.eigh(free.T @ P @ free)
         if (curvatures < -1e-7).any():
             raise UnsolvableError(Flaw.NOT_CONVEX)
+        on_G = np.zeros(len(G))
         for spring in springs:
             # In these coordinates the objective is the distance from its own lowest point.
             basis = free @ axes / np.sqrt(curvatures.clip(0) + spring)
             lowest = u - basis @ (basis.T @ (P @ u + q))
-            shift, on_G = _shortest(G @ basis, h - G @ lowest)
+            shift, on_G = _shortest(G @ basis, h - G @ lowest, guess=on_G)
             u = lowest + basis @ shift
             if abs(u).max() > FURTHEST:
                 raise UnsolvableError(Flaw.UNBOUNDED)
@@ -123,18 +125,20 @@ def _solutions_of(A: Array, b: Array) -> tuple[Array, Array]:
     return u, directions[np.count_nonzero(sizes > 1e-10) :].T
 
 
-def _shortest(E: Array, room: Array) -> tuple[Array, Array]:
-    """The shortest v with Ev ≤ room, and its multipliers, by Lawson and Hanson's reduction."""
-    from scipy.optimize import nnls
+def _shortest(E: Array, room: Array, guess: Array) -> tuple[Array, Array]:
+    """The shortest v with Ev ≤ room, and its multipliers, by Lawson and Hanson's reduction.
 
+    The rows where `guess` is positive are tried first.
+    """
     room = room + ROUNDING / 100  # two opposite rows must not contradict each other by rounding
     if (room >= 0).all():
         return np.zeros(E.shape[1]), np.zeros(len(E))
-    unit = -room.min()
+    sizes = np.linalg.norm(E, axis=1).clip(1e-6)
+    unit = -(room / sizes).min()
     system = -np.vstack([E.T, room / unit])
-    lengths = np.linalg.norm(system, axis=0)
+    lengths = np.linalg.norm(system, axis=0).clip(1e-100)
     target = np.append(np.zeros(E.shape[1]), 1)
-    weights = nnls(system / lengths, target, maxiter=50 * len(E))[0] / lengths
+    weights = non_negative_fit(system / lengths, target, guess) / lengths
     miss = target - system @ weights
     if miss[-1] < 1e-12:
         raise UnsolvableError(Flaw.INFEASIBLE)

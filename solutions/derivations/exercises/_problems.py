@@ -11,7 +11,7 @@ from svm_reference.formulations import Problem
 from ._formulation import Formulation, Intercept, Loss
 
 # An answer that solves the primal for itself has not used the dual.
-SOLVERS = [*READY_MADE_SVMS, "LinearSVR", "SVR", "cvxpy", "solvers", "minimize", "QuadraticProgram"]
+SOLVERS = [*READY_MADE_SVMS, "LinearSVR", "SVR", "cvxpy", "solvers", "minimize"]
 COSTS = (0.2, 0.3, 0.4, 0.7, 0.8, 1.3, 1.5)  # neither C nor 2C is 1
 MARGINS, WIDTHS = (0.6, 0.8, 1.2, 1.5, 1.8), (0.2, 0.3, 0.4, 0.6)
 CLEAR = 0.03
