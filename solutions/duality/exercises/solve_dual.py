@@ -8,7 +8,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.solve_dual import optimal
-from ._family import DIMENSIONS, SHAPES, draw, facts_of, progress
+from ._family import DIMENSIONS, PENALTIES, SHAPES, draw, facts_of, progress
 from ._problems import READY_MADE
 from ._solve_dual_mistakes import known
 from ._solvers import (
@@ -35,6 +35,8 @@ def cases(rng: Rng) -> Iterator[Case]:
     since a projection that is wrong near C shows there.
     """
     problems = {kind: draw(rng, *kind) for kind in product(DIMENSIONS, SHAPES)}
+    while not any(min(PENALTIES) == C and 0 in alpha for _, _, C, alpha in problems.values()):
+        problems["quadratic", "overlapping"] = draw(rng, "quadratic", "overlapping")
     room = {kind: (C, -np.sum(alpha == 0)) for kind, (_, _, C, alpha) in problems.items()}
     tightest = min(room, key=room.__getitem__)
     fullest = min(problems, key=lambda kind: np.sum(problems[kind][3] == 0))
