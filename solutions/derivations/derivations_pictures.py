@@ -114,8 +114,8 @@ def meeting(
     left.plot(numbers, dual, "s--", markersize=4, label=f"your dual: {dual[-1]:.6f}")
     left.set(title="The two objectives")
     left.legend()
-    middle.semilogy(numbers, abs(primal - dual).clip(1e-8), "o-", markersize=4, color=plots.GREEN)
-    middle.set(title="The gap between them, down to $10^{-8}$")
+    middle.semilogy(numbers, abs(primal - dual).clip(1e-6), "o-", markersize=4, color=plots.GREEN)
+    middle.set(title="The gap between them, down to $10^{-6}$")
     for ax in (left, middle):
         ax.set(xlabel="the solver's step", xticks=numbers[::3])
     _fit(right, data, steps[-1])
