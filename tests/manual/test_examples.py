@@ -8,11 +8,11 @@ from tests.manual.pages import DOCS, README
 from tests.manual.reader import Reader, require_shown, shows
 from tests.support import ROOT
 
-GUIDES = ["instructors", "students", "tas", "authors"]
+GUIDES = ["instructors", "students", "tas"]
 # These carry on from the TAs' guide. The last changes the release, and so the marks.
 SEQUELS = ["architecture", "formats", "term", "integrations", "revising"]
 # Some of these add an exercise to the authors' lab, which only the first of them releases.
-OTHERS = [name for name in DOCS if name not in GUIDES + SEQUELS]
+OTHERS = [name for name in DOCS if name not in (*GUIDES, "authors", *SEQUELS)]
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def reader(tmp_path):
     return Reader(shutil.copytree(ROOT / "docs" / "example", tmp_path / "example"))
 
 
-def test_the_readme_and_each_guide(reader):
+def test_a_homework_from_release_to_gradebook(reader):
     for name in GUIDES:
         reader.follow(DOCS[name])
     # The README starts with the same commands as the guides, which need not be run twice.
@@ -31,7 +31,7 @@ def test_the_readme_and_each_guide(reader):
 
 
 @pytest.mark.slow
-def test_the_pages_for_looking_things_up(reader):
+def test_the_authors_guide_and_every_other_page(reader):
     for name in ["instructors", "tas", "authors", *OTHERS, *SEQUELS]:
         reader.follow(DOCS[name])
 
