@@ -32,7 +32,7 @@ def _yours(
     X: Array, C: float, solve: Answer, weights: Answer, bias: Answer
 ) -> tuple[Array, Array, float]:
     alpha = solve(X @ X.T, LABELS, C)
-    # A cap far above every price changes nothing, but a threshold made from it would hide them.
+    # A cap far above every alpha changes nothing, but a threshold made from it would hide them.
     cap = min(C, 10 * alpha.max())
     b = bias(_snapped(alpha, C), X @ X.T, LABELS, cap)
     return alpha, weights(alpha, X, LABELS), float(b)
@@ -60,17 +60,17 @@ def three_claims() -> None:
 
 
 @plots.picture
-def floors(lagrangian: Answer) -> None:
+def lower_bounds(lagrangian: Answer) -> None:
     y, ws = np.array([1.0, -1]), np.linspace(-0.4, 2.2, 53)
     _, ax = plt.subplots(figsize=(7.5, 3.8))
-    for price, colour, style in (
+    for multiplier, colour, style in (
         (0.15, plots.BLUE, ":"),
         (0.5, plots.GREEN, "-"),
         (0.8, plots.ORANGE, "--"),
     ):
-        alpha, X = np.full(2, price), np.array([[1.0, 0, 0], [-1, 0, 0]])
+        alpha, X = np.full(2, multiplier), np.array([[1.0, 0, 0], [-1, 0, 0]])
         bill = np.array([lagrangian(X, y, w * X[0], 0.0, alpha) for w in ws])
-        label = rf"$L$ at $\alpha_i = {price}$: floor {bill.min():.2f}"
+        label = rf"$L$ at $\alpha_i = {multiplier}$: bound {bill.min():.2f}"
         ax.plot(ws, bill, style, color=colour, label=label)
         ax.plot(ws[bill.argmin()], bill.min(), "o", color=colour)
     allowed = np.linspace(1, 2.2, 20)
@@ -78,7 +78,8 @@ def floors(lagrangian: Answer) -> None:
         allowed, allowed**2 / 2, color=plots.INK, lw=2.5, label=r"$\frac{1}{2}w^2$, where allowed"
     )
     ax.axvspan(-0.4, 1, color=plots.GREY, alpha=0.12, lw=0, label="constraints broken")
-    ax.set(xlabel="$w$", ylabel="value", ylim=(0, 1.6), title="Every price gives a floor")
+    ax.set(xlabel="$w$", ylabel="value", ylim=(0, 1.6))
+    ax.set_title("Any Lagrange multipliers give a lower bound")
     plots.legend(ax)
 
 
@@ -98,14 +99,14 @@ def weak_duality(dual_objective: Answer) -> None:
             values,
             color=plots.GREY,
             lw=0.7,
-            label=None if k else "guessed prices",
+            label=None if k else "guessed multipliers",
         )
     values = [dual_objective(share * best, GRAM, LABELS) for share in shares]
-    ax.plot(shares * PENALTY, values, color=plots.BLUE, lw=2.5, label="the best prices")
+    ax.plot(shares * PENALTY, values, color=plots.BLUE, lw=2.5, label="the best multipliers")
     ax.axhline(optimum, color=plots.INK, ls="--", label="primal optimum")
     top = max(optimum, values[-1])
-    ax.set(xlabel="largest price", ylabel=r"$D(\alpha)$", ylim=(-0.3 * top, 1.15 * top))
-    ax.set_title("No floor may rise above the optimum")
+    ax.set(xlabel="largest multiplier", ylabel=r"$D(\alpha)$", ylim=(-0.3 * top, 1.15 * top))
+    ax.set_title("Weak duality: no lower bound rises above the optimum")
     plots.legend(ax)
 
 
@@ -125,21 +126,21 @@ def program(dual_qp: Answer) -> None:
 
 
 @plots.picture
-def prices(solve_dual: Answer) -> None:
+def multipliers(solve_dual: Answer) -> None:
     alpha = solve_dual(GRAM, LABELS, PENALTY)
     _, (left, right) = plt.subplots(1, 2, figsize=(10, 3.8))
     plots.points(left, POINTS, LABELS)
     sizes = 60 + 300 * alpha.clip(0, PENALTY) / PENALTY
-    priced = _snapped(alpha, PENALTY) > 0
-    left.scatter(*POINTS[priced].T, s=sizes[priced], facecolors="none", edgecolors=plots.INK)
-    left.set_title("A larger ring is a higher price")
+    support = _snapped(alpha, PENALTY) > 0
+    left.scatter(*POINTS[support].T, s=sizes[support], facecolors="none", edgecolors=plots.INK)
+    left.set_title("A larger ring is a larger multiplier")
     left.legend()
     right.bar(range(len(alpha)), alpha, color=plots.BLUE, label="yours")
     right.plot(
         _ready_made_svm(POINTS, LABELS, PENALTY)[0], "x", color=plots.INK, label="scikit-learn's"
     )
     right.axhline(PENALTY, color=plots.GREY, ls="--", label="the cap, $C$")
-    right.set(xlabel="point $i$", ylabel=r"$\alpha_i$", title=f"{priced.sum()} support vectors")
+    right.set(xlabel="point $i$", ylabel=r"$\alpha_i$", title=f"{support.sum()} support vectors")
     plots.legend(right)
 
 
@@ -152,7 +153,10 @@ def span(recover_weights: Answer) -> None:
     ax.stem(range(1, 21), parts, basefmt=" ")
     ax.axvspan(0.5, 6.5, color=plots.BLUE, alpha=0.12, lw=0, label="the span of the 6 points")
     ax.set(xlabel="20 directions at right angles", ylabel="size of $w$ along it")
-    ax.set(xticks=range(1, 21), title=f"Outside the span, at most {parts[6:].max():.0e}")
+    ax.set(
+        xticks=range(1, 21),
+        title=f"The representer theorem: at most {parts[6:].max():.0e} outside the span",
+    )
     ax.legend()
 
 
@@ -177,7 +181,10 @@ def three_kinds(solve: Answer, weights: Answer, bias: Answer, C: float = PENALTY
     margins, snapped = LABELS * (POINTS @ w + b), _snapped(alpha, C)
     _, (left, right) = plt.subplots(1, 2, figsize=(10, 4))
     _classifier(left, POINTS, LABELS, w, b)
-    left.set_title(f"Your SVM, with $C = {C:g}$")
+    title, best = f"Your SVM, with $C = {C:g}$", _ready_made_svm(POINTS, LABELS, C)[1]
+    if np.linalg.norm(w - best) > 0.03 * np.linalg.norm(best):
+        title = f"Not the optimum at $C = {C:g}$\nDoes your solver stop too soon?"
+    left.set_title(title)
     ends = min(margins.min(), 0) - 0.3, max(margins.max(), 2) + 0.3
     right.plot([ends[0], 1, 1, ends[1]], [C, C, 0, 0], color=plots.GREY, lw=1, zorder=0)
     for name, chosen, colour, marker in (
@@ -189,7 +196,8 @@ def three_kinds(solve: Answer, weights: Answer, bias: Answer, C: float = PENALTY
         right.scatter(margins[chosen], alpha[chosen], 70, label=f"{name}: {chosen.sum()}", **style)
         if marker != ".":
             left.scatter(*POINTS[chosen].T, 140, zorder=4, **style)
-    right.set(xlabel="$y\\,f(x)$", ylabel=r"$\alpha$", title="Price against margin")
+    right.set(xlabel=r"functional margin $y\,f(x)$", ylabel=r"Lagrange multiplier $\alpha$")
+    right.set_title("Complementary slackness")
     right.legend()
 
 
@@ -204,8 +212,8 @@ def corner_cases(solve_dual: Answer) -> None:
         X, y = np.array(rows), np.array(labels)
         ax.set(xlim=(-1, 3.4), ylim=(-0.8, 2.2), title=f"{title} ($C = {C:g}$)")
         _classifier(ax, X, y, *_ready_made_svm(X, y, C)[1:])
-        for x, price in zip(X, solve_dual(X @ X.T, y, C), strict=True):
-            ax.text(x[0] + 0.12, x[1] + 0.08, rf"$\alpha = {round(price, 2) + 0:g}$")
+        for x, alpha in zip(X, solve_dual(X @ X.T, y, C), strict=True):
+            ax.text(x[0] + 0.12, x[1] + 0.08, rf"$\alpha = {round(alpha, 2) + 0:g}$")
     plots.legend(axes[1])
 
 
@@ -247,7 +255,7 @@ def _kkt(check: Answer, alpha: Array, w: Array, b: float, tol: float) -> None:
         if errors[i].any() or alpha[i] > 1e-3 * PENALTY:
             cells = "".join(f"{e:9.2g}{'*' if e > tol else ' '}" for e in errors[i])
             print(f"{i:5} {LABELS[i]:+3.0f} {alpha[i]:7.3f} {margins[i]:7.3f} {xi[i]:7.3f} {cells}")
-    print("Any other point has no price and no error.")
+    print("Any other point has multiplier 0 and no error.")
     print(f"Stationarity, of all points together: error {error('stationarity', slice(None)):.2g}.")
     _, ax = plt.subplots(figsize=(7, 4))
     _classifier(ax, POINTS, LABELS, w, b)

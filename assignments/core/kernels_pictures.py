@@ -32,10 +32,10 @@ def line_and_lift() -> None:
     _, (flat, lifted, back) = plt.subplots(1, 3, figsize=(11.5, 3.5))
     line, plane = SVC(kernel="linear").fit(X, y), SVC(kernel="linear", C=10).fit(X**2, y)
     _scene(flat, X, y, line.decision_function, f"A linear SVM: {line.score(X, y):.0%} right")
-    title = f"On squared features: {plane.score(X**2, y):.0%} right"
+    title = f"In feature space: {plane.score(X**2, y):.0%} right"
     _scene(lifted, X**2, y, plane.decision_function, title)
     lifted.set(xlabel="$x_1^2$", ylabel="$x_2^2$")
-    _scene(back, X, y, lambda P: plane.decision_function(P**2), "That line, seen from the plane")
+    _scene(back, X, y, lambda P: plane.decision_function(P**2), "That line, in the input space")
     plots.legend(back)
 
 
@@ -108,7 +108,8 @@ def spectra(is_psd: Function) -> None:
         r"1 if $\|x - z\| < 1$, else 0": 1.0 * (pairwise_distances(X) < 1),
         r"$\tanh(x \cdot z + 1)$": pairwise_kernels(X, metric="sigmoid", gamma=1),
     }
-    _, axes = plt.subplots(1, 4, figsize=(11.5, 3.2), sharey=True)
+    figure, axes = plt.subplots(1, 4, figsize=(11.5, 3.5), sharey=True)
+    figure.suptitle("Mercer's condition: no eigenvalue of a Gram matrix may be clearly below 0")
     for ax, (name, K) in zip(axes, candidates.items(), strict=True):
         values = np.linalg.eigvalsh(K)[::-1]
         ax.axhline(0, color=plots.GREY, linewidth=0.8)

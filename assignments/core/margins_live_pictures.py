@@ -93,7 +93,8 @@ def losses() -> None:
         ax.plot(MARGINS, values, color=colour, linestyle=style, label=name)
         (dots[name],) = ax.plot([], [], marker, color=colour, zorder=4)
     cursor = ax.axvline(0, color=plots.INK, linewidth=0.6)
-    ax.set(xlabel=r"margin $m = y\,f(x)$", ylabel="loss", xlim=(-2.1, 4.1), ylim=(-0.2, 4.5))
+    ax.set(xlabel=r"functional margin $m = y\,f(x)$", ylabel="loss")
+    ax.axis((-2.1, 4.1, -0.2, 4.5))
     plots.legend(ax)
 
     def update(m: float) -> str:

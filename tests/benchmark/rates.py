@@ -3,11 +3,11 @@
 import sys
 
 from autograder.grading.pool import cores
-from autograder.release.lab import built_in_labs
 from tests.benchmark import classes, rivals
 from tests.benchmark.timing import CLASS_SIZE, WORK, assert_full_marks, grade, released, seconds
 from tests.support import run
 
+TAUGHT = "margins", "duality", "kernels", "practice", "derivations"  # all but the capstone
 OTTER_RUNS = 3
 FORGETFUL = """
 from autograder import cli
@@ -20,7 +20,7 @@ cli.main()
 def rates(*labs):
     print(f"Notebooks a second, {CLASS_SIZE} notebooks on {cores()} cores, from start to exit")
     print(f"{'class':36}{'svmlab':>8}{'otter':>8}{'ratio':>8}{'floor':>8}{'of floor':>10}")
-    for name in labs or built_in_labs():
+    for name in labs or TAUGHT:
         lab = released(name)
         baseline = rivals.for_otter(lab, WORK / f"{name}-otter")
         otter = max(rivals.otter_rates(baseline, cores(), OTTER_RUNS))

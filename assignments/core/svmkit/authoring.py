@@ -22,14 +22,44 @@ from .laws import planted, small
 from .laws.stating import Draw, WrongAt, assume, at_each_point, law, st
 from .optimum import require_optimal, shortfall
 from .plain import Array, plain
+from .programs import QuadraticProgram, Solution, UnsolvableError
 from .qp import rows, same_objective, same_region
 from .questions import Frozen
 
 __all__ = [
-    "Array", "Case", "Draw", "Frozen", "Wrong", "WrongAt", "array", "assume", "at_each_point",
-    "close", "datasets", "entries", "law", "nearest", "number", "numbers", "plain", "planted",
-    "proof", "require_optimal", "rows", "same_objective", "same_region", "shortfall", "show",
-    "small", "st", "truth", "unpack", "within",
+    "Array",
+    "Case",
+    "Draw",
+    "Frozen",
+    "QuadraticProgram",
+    "Solution",
+    "UnsolvableError",
+    "Wrong",
+    "WrongAt",
+    "array",
+    "assume",
+    "at_each_point",
+    "close",
+    "datasets",
+    "entries",
+    "law",
+    "nearest",
+    "number",
+    "numbers",
+    "plain",
+    "planted",
+    "proof",
+    "require_optimal",
+    "rows",
+    "same_objective",
+    "same_region",
+    "shortfall",
+    "show",
+    "small",
+    "st",
+    "truth",
+    "unpack",
+    "within",
 ]  # fmt: skip
 
 if TYPE_CHECKING:

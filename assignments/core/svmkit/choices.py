@@ -1,17 +1,24 @@
 """The judges of a multiple-choice question."""
 
-from string import ascii_lowercase
+from dataclasses import replace
 from typing import Any
 
 from .compare import Wrong, show
-from .questions import Frozen
+from .questions import Autograded, Frozen
+
+
+def offering(question: Autograded, letters: list[str]) -> Autograded:
+    """With the letters that the student sees. The author's own list could hint at the answer."""
+    form, case = question.cases
+    are_all = set(form.letters) <= set(letters)  # or the options are written in some other way
+    return replace(
+        question, cases=[replace(form, facts={"letters": letters if are_all else []}), case]
+    )
 
 
 def a_letter(got: Any, case: Frozen) -> None:
     letter, offered = _letter(got), case.letters
-    # An author who skipped a letter has not listed them all, and the list would hint at the answer.
-    listed = len(offered) > 1 and ascii_lowercase.startswith("".join(offered))
-    if listed and letter not in offered:
+    if offered and letter not in offered:
         raise Wrong(f"There is no option ({letter}). Choose from (a) to ({offered[-1]}).")
 
 

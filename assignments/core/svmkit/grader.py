@@ -4,6 +4,7 @@ import difflib
 import os
 import sys
 import time
+from copy import deepcopy
 from dataclasses import replace
 from textwrap import indent
 from typing import Any
@@ -22,7 +23,7 @@ from .pointing.live import pointing
 from .questions import Autograded, Frozen, FunctionQuestion, SecretValue
 from .receipts import Receipt, loaded_versions
 from .runs.run import RERUNNING
-from .variants import ASK_FOR_ID, variant_of
+from .variants import ASK_FOR_ID
 
 SKIPPED = Check(passed_all=True, headline="Checks are skipped while a saved notebook is run again.")
 
@@ -41,13 +42,9 @@ class Grader:
         """Try the answer called `name` on the public cases, and on fresh draws of its laws."""
         if RERUNNING in os.environ:
             return SKIPPED
-        exercises = self._edition.exercises
-        if name not in exercises:
-            nearest = difflib.get_close_matches(name, exercises, n=1, cutoff=0)[0]
-            raise ValueError(f"There is no exercise named {name!r}. Did you mean {nearest!r}?")
         namespace = sys._getframe(1).f_globals if global_env is None else global_env
         kernel = Kernel(namespace, self._edition)
-        checked, seconds = _timed(kernel, exercises[name])
+        checked, seconds = _timed(kernel, _exercise(kernel, name))
         with pointing(kernel, checked) as wait_for_pointers:
             findings = self._laws(checked, kernel, THOROUGH, seconds)
             found = findings.counterexample
@@ -64,15 +61,39 @@ class Grader:
         )
 
     def show(self, name: str) -> Prompt:
-        """Your own numbers or options for the question called `name`."""
+        """Your own version of the question or text called `name`."""
         student = Kernel(sys._getframe(1).f_globals, self._edition).student_id
         if not student:
             return Prompt(f"**{ASK_FOR_ID}** Then run this one again.")
-        prompts = self._edition.prompts[name]
         receipt = Receipt(
             exercise="", cases="", passed=(), code={}, versions=loaded_versions(), student=student
         )
-        return Prompt(prompts[variant_of(student, self._edition.release, len(prompts))], receipt)
+        return Prompt(self._edition.prompt(name, student), receipt)
+
+    def example(self, name: str) -> Frozen | None:
+        """The first public case of an exercise, or None while that waits for your student id."""
+        kernel = Kernel(sys._getframe(1).f_globals, self._edition)
+        case = _exercise(kernel, name).cases[0]
+        return None if kernel.edition.varies(name) and not kernel.student_id else deepcopy(case)
+
+    def typeset(self, name: str, *steps: Any) -> Prompt:
+        """The derivation called `name` as mathematics, with a verdict on each line.
+
+        While it is unfinished, pass its steps so far. The last of them is shown.
+        """
+        if RERUNNING in os.environ:
+            return Prompt(SKIPPED.headline)
+        from .derivation import typeset
+
+        namespace = sys._getframe(1).f_globals
+        kernel = Kernel(namespace, self._edition)
+        case = _exercise(kernel, name).cases[-1]
+        if "derivation" not in case.facts:
+            raise ValueError(f"{name} is not a derivation. Try grader.check({name!r}).")
+        if kernel.edition.varies(name) and not kernel.student_id:
+            return Prompt(f"**{ASK_FOR_ID}** Then run this one again.")
+        shown = slice(len(steps) - 1, len(steps)) if steps else slice(None)
+        return Prompt(typeset(steps or namespace.get(name), case, shown))
 
     def check_all(self) -> Check:
         """One line for each exercise."""
@@ -80,7 +101,7 @@ class Grader:
             return SKIPPED
         kernel = Kernel(sys._getframe(1).f_globals, self._edition)
         checks, lines, passed = [], [], 0
-        for exercise in self._edition.exercises.values():
+        for exercise in kernel.edition.exercises.values():
             checked, seconds = _timed(kernel, exercise)
             findings = self._laws(checked, kernel, QUICK, seconds)
             checks.append(checked)
@@ -108,10 +129,10 @@ class Grader:
         question = checked.trial.question
         if effort is QUICK and not checked.passed:
             return Findings()
-        earlier = self._counterexamples.get(question.name)
+        earlier = self._counterexamples.get(question.label)
         findings = try_laws(checked, kernel, effort, seconds=seconds, earlier=earlier)
         if findings.counterexample and findings.counterexample.is_fair:
-            self._counterexamples[question.name] = findings.counterexample.case
+            self._counterexamples[question.label] = findings.counterexample.case
         return findings
 
     def _details(self, checked: Checked, findings: Findings) -> str:
@@ -137,9 +158,17 @@ class Grader:
             frozen = sum(bool(case.law) for case in question.cases)
             lines.append(f"These laws held on {frozen} fixed draws{fresh}:")
             lines += [f"  {law.name}: {law.statement}" for law in question.laws]
-        if hidden := self._edition.hidden[question.name]:
+        if hidden := self._edition.hidden[question.label]:
             lines.append(f"{hidden} hidden cases remain: they are run when you hand in.")
         return "\n".join(lines)
+
+
+def _exercise(kernel: Kernel, name: str) -> Autograded:
+    exercises = kernel.edition.exercises
+    if name not in exercises:
+        nearest = difflib.get_close_matches(name, exercises, n=1, cutoff=0)[0]
+        raise ValueError(f"There is no exercise named {name!r}. Did you mean {nearest!r}?")
+    return exercises[name]
 
 
 def _timed(kernel: Kernel, question: Autograded) -> tuple[Checked, float]:

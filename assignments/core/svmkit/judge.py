@@ -137,5 +137,12 @@ def gave_a_value(case: Frozen, outcome: Outcome) -> bool:
 def _is_nothing(case: Frozen, outcome: Outcome) -> bool:
     if not isinstance(outcome, Returned):
         return False
-    several = len(case.calls) > 1 and isinstance(outcome.value, list)
-    return all(value is None for value in (outcome.value if several else [outcome.value]))
+    if len(case.calls) > 1 and isinstance(outcome.value, list):
+        return all(value is None for value in outcome.value)
+    return outcome.value is None or (not case.calls and _is_a_stub(outcome.value))
+
+
+def _is_a_stub(value: object) -> bool:
+    """A derivation's stub has its dots inside strings."""
+    texts = value if isinstance(value, list) and value else [value]
+    return all(isinstance(text, str) and text.strip() == "..." for text in texts)

@@ -29,18 +29,15 @@ AS_A_SCALAR = "Conversion of an array with ndim > 0 to a scalar"  # NumPy's warn
 class Kernel(Answers):
     def __init__(self, namespace: dict[str, Any], edition: Edition) -> None:
         super().__init__(namespace)
-        self.edition = edition
+        self.student_id = tidy_id(namespace.get(ID)) if edition.needs_an_id else ""
+        self.edition = edition.for_student(self.student_id)
         self.shell = namespace["get_ipython"]() if "get_ipython" in namespace else None
         self._array_as_scalar = False
-
-    @property
-    def student_id(self) -> str:
-        return tidy_id(self.namespace.get(ID)) if self.edition.prompts else ""
 
     def check(self, question: Autograded) -> Checked:
         self._array_as_scalar = False
         checked = check_answer(question, self, self.edition)
-        if question.name in self.edition.prompts and not self.student_id:
+        if self.edition.varies(question.name) and not self.student_id:
             return replace(checked, objection=Objection("there is no student id", ASK_FOR_ID))
         advice = self._old_idioms(question.name)
         if self._array_as_scalar:

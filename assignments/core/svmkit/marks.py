@@ -1,6 +1,7 @@
 """What one answer earned, and the feedback on it."""
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from textwrap import indent
 
 UNANSWERED = "Not answered yet."
@@ -15,19 +16,46 @@ class PartMark:
     laws: dict[str, bool] = field(default_factory=dict)  # whether each that was tried held
 
 
+class Evidence(StrEnum):
+    """Why a place is pointed at. The strongest come first."""
+
+    EDIT = "edit"
+    TWIN_EDITS = "twin edits"
+    ERROR = "error"
+    NOT_FINITE = "not finite"
+    ONLY_FAILURES = "only failures"
+    PARTIAL_EDIT = "partial edit"
+    WRONG_ITEM = "wrong item"
+    UNUSED = "unused"
+
+
+# Each claims what was seen, and no more.
+REMARKS = {
+    Evidence.EDIT: "a small change here would pass",
+    Evidence.TWIN_EDITS: "a small change here, and wherever you repeat this, would pass",
+    Evidence.PARTIAL_EDIT: "a small change here would pass more of the cases, though not all",
+    Evidence.ERROR: "the error is raised here",
+    Evidence.NOT_FINITE: "this makes an infinity or a NaN, and only on cases that fail",
+    Evidence.ONLY_FAILURES: "this runs on the cases that fail, and on none that pass",
+    Evidence.WRONG_ITEM: "this goes only into the part of your result that fails",
+    Evidence.UNUSED: "your code never uses this argument",
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Pointer:
-    """Where a small edit of the student's code passes. It never holds the edit."""
+    """A place in the student's code that is worth their attention. It never holds an edit."""
 
     cell: int  # 0 in a live notebook, whose cells have no numbers
     line: int
     text: str  # of the whole line
     start: int  # with `end`, the part of the text to underline
     end: int
+    evidence: Evidence = Evidence.EDIT
 
     @property
     def remark(self) -> str:
-        return "a small change here would pass"
+        return REMARKS[self.evidence]
 
     def __str__(self) -> str:
         place = f"Cell {self.cell}, line {self.line}" if self.cell else f"Line {self.line}"

@@ -84,13 +84,15 @@ def _by_symptom(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
 
 
 def _by_pattern(question: Autograded, verdicts: Verdicts) -> list[Mistake]:
-    """The only mistake that fails these very cases, or every case of these very parts."""
+    """The only mistake that fails these very cases, or else every case of these very parts."""
     failed = _failed(verdicts)
     parts = {question.cases[i].part for i in failed}
     whole_parts = sorted(i for i in verdicts if question.cases[i].part in parts)
-    patterns = [cases for cases in (failed, whole_parts) if 0 < len(cases) < len(verdicts)]
-    alike = [m for m in question.mistakes if m.by_pattern and _failed_by(m, verdicts) in patterns]
-    return alike if len(alike) == 1 else []
+    for cases in (failed, whole_parts):
+        alike = [m for m in question.mistakes if m.by_pattern and _failed_by(m, verdicts) == cases]
+        if alike and 0 < len(cases) < len(verdicts):
+            return alike if len(alike) == 1 else []
+    return []
 
 
 def _explained(question: Autograded, verdicts: Verdicts) -> list[tuple[Mistake, list[int]]]:

@@ -67,7 +67,7 @@ def relation_to_the_answer(question: Autograded, outcomes: Mapping[int, Outcome]
         return {}
     if len(pairs) < 2 or _agree(results, rights):
         return {}
-    seen = np.unique(np.concatenate(results))
+    seen = np.unique(np.concatenate(results).round(9))
     if len(seen) < 3 or not (abs(seen) < 1e100).all():  # too few to show a pattern, or absurd
         return {}
     changes = dict(CHANGES)

@@ -1,6 +1,7 @@
 """Plain data: None, bools, numbers, strings, arrays, lists and dicts. Nothing else is judged."""
 
 import json
+import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterator, Mapping, ValuesView
 from itertools import islice
@@ -14,6 +15,10 @@ MOST_ITEMS = 200_000  # outside arrays, in one message
 MOST_NUMBERS = 1_000_000  # in one result
 DEEPEST = 40
 DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
+SENT_DTYPES = {name: np.dtype(name) for name in DTYPES.values()}
+SCALARS = (bool, float, str)
+# In JSON: a backslash, a whole surrogate pair, or half of one, which no file or message can hold.
+ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<half>ud[89a-f]..))", re.IGNORECASE)
 
 
 class NotPlainError(ValueError):
@@ -24,13 +29,15 @@ def plain(value: Any, depth: int = 0) -> Any:
     """A plain copy of what an answer returned, in whichever of the usual containers."""
     if value is None or value is ...:
         return None
-    if type(value) in (bool, float, str):
+    if type(value) in SCALARS:
         return value
     if depth > DEEPEST:
         raise NotPlainError("it is nested too deeply")
     if type(value) is int:
         return value if abs(value) < 2**63 else float(value)
-    if isinstance(value, np.ndarray | np.generic):
+    if type(value) in (np.bool_, np.float64):
+        return value.item()
+    if isinstance(value, (np.ndarray, np.generic)):
         return _plain_array(np.asarray(value), depth)
     if isinstance(value, Mapping):
         return {str(key): plain(item, depth + 1) for key, item in value.items()}
@@ -77,48 +84,67 @@ def _plain_array(array: NDArray[Any], depth: int) -> Any:
 
 def size(value: Any) -> int:
     """How many numbers, or characters, a plain value holds."""
-    if isinstance(value, list | dict):
-        return sum(map(size, value.values() if isinstance(value, dict) else value))
-    return (
-        value.size if isinstance(value, np.ndarray) else len(value) if isinstance(value, str) else 1
-    )
+    match value:
+        case np.ndarray():
+            return value.size
+        case dict():
+            return sum(map(size, value.values()))
+        case list():
+            return sum(map(size, value))
+        case str():
+            return len(value)
+    return 1
 
 
-def encode(value: Any, fields: Callable[[Any], Any] = vars) -> bytes:
-    """JSON, with each array as {"$array": [dtype, shape, base64]}, and a record as its `fields`."""
+def _as_text(numbers: bytes) -> str:
+    return b2a_base64(numbers, newline=False).decode()
+
+
+def encode(
+    value: Any, fields: Callable[[Any], Any] = vars, put: Callable[[bytes], Any] = _as_text
+) -> bytes:
+    """JSON, with a record as its `fields`, and an array as {"$array": [dtype, shape, numbers]}.
+
+    `put` gives what stands for an array's bytes, which by default is their base64.
+    """
 
     def default(item: Any) -> Any:
-        return _encode_array(item) if isinstance(item, np.ndarray) else fields(item)
+        if isinstance(item, np.ndarray):
+            return {"$array": [item.dtype.str, item.shape, put(item.tobytes())]}
+        return fields(item)
 
-    return json.dumps(value, default=default, separators=(",", ":")).encode()
-
-
-def decode(data: bytes | str) -> Any:
-    return json.loads(data, object_hook=_decode_array)
+    return json.dumps(value, default=default, separators=(",", ":"), check_circular=False).encode()
 
 
-def decode_untrusted(data: bytes) -> Any:
+def decode(data: bytes | str, get: Callable[[Any], bytes] = a2b_base64) -> Any:
+    """`get` undoes the `put` of `encode`, and is called in the same order."""
+
+    def restored(fields: dict[str, Any]) -> Any:
+        if "$array" not in fields:
+            return fields
+        dtype, shape, numbers = fields["$array"]
+        return _array(get(numbers), dtype, shape)
+
+    return json.loads(data, object_hook=restored)
+
+
+def decode_untrusted(data: bytes, get: Callable[[Any], bytes] = a2b_base64) -> Any:
     """As `decode`, for bytes that may be anything."""
     if data.count(b",") + data.count(b"[") + data.count(b"{") > MOST_ITEMS:
         raise NotPlainError("it has too many items")
+    text = ESCAPE.sub(
+        lambda found: "?" if found["half"] else found[0], data.decode(errors="replace")
+    )
     try:
-        return decode(data)
+        return decode(text, get)
     except (ValueError, TypeError, OverflowError, RecursionError):
         raise NotPlainError("it is not plain data") from None
 
 
-def _encode_array(array: NDArray[Any]) -> dict[str, Any]:
-    text = b2a_base64(array.tobytes(), newline=False).decode()
-    return {"$array": [array.dtype.str, array.shape, text]}
-
-
-def _decode_array(fields: dict[str, Any]) -> Any:
-    if "$array" not in fields:
-        return fields
-    dtype, shape, text = fields["$array"]
-    if dtype not in DTYPES.values() or not shape or max(shape) > MOST_NUMBERS:
+def _array(numbers: bytes, dtype: str, shape: list[int]) -> NDArray[Any]:
+    if dtype not in SENT_DTYPES or not shape or max(shape) > MOST_NUMBERS:
         raise ValueError("not an array of ours")
-    array = np.frombuffer(a2b_base64(text), dtype).reshape(shape)
-    if not array.size and np.prod([max(n, 1) for n in shape], dtype=float) > MOST_NUMBERS:
+    array = np.frombuffer(numbers, SENT_DTYPES[dtype]).reshape(shape)
+    if not numbers and np.prod([max(n, 1) for n in shape], dtype=float) > MOST_NUMBERS:
         raise ValueError("an empty array with an enormous shape")
     return array.copy()

@@ -1,9 +1,11 @@
 """One look for every picture. Colour is never the only cue: classes differ in shape too."""
 
 import os
-from collections.abc import Callable
+from base64 import b64encode
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from functools import wraps
+from io import BytesIO
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -11,6 +13,7 @@ import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
 
 from .answers import Printed
 from .edition import SOLVED
@@ -121,6 +124,26 @@ def boundary(ax: Axes, f: Callable[[Array], Any], *, margins: bool = True, steps
     ax.contourf(x1, x2, scores.clip(-2, 2), [-2, -1, 0, 1, 2], cmap=SIDES, alpha=0.3)
     levels, styles = ([-1, 0, 1], ["--", "-", "--"]) if margins else ([0], ["-"])
     ax.contour(x1, x2, scores, levels, colors=INK, linestyles=styles, linewidths=1.1)
+
+
+def sketch(X: Array, y: Array, w: Array, b: float, names: Sequence[str]) -> str:
+    """Named points on squared paper, with the corridor of a plane, as a picture in Markdown."""
+    with plt.rc_context(STYLE):
+        figure = Figure(figsize=(4.6, 3.6))
+        ax = figure.subplots()
+        points(ax, X, y, size=50)
+        (left, bottom), (right, top) = X.min(axis=0) - 1, X.max(axis=0) + 1
+        ax.set(xticks=np.arange(left, right + 1), yticks=np.arange(bottom, top + 1))
+        ax.axis((left, right, bottom, top))
+        ax.grid(linewidth=0.3)
+        boundary(ax, lambda grid: grid @ w + b, steps=30)
+        for name, point in zip(names, X, strict=True):
+            ax.annotate(name, point, xytext=(6, 5), textcoords="offset points")
+        legend(ax)
+        png = BytesIO()
+        figure.savefig(png, format="png", bbox_inches="tight")
+    source = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
+    return f"![The points and their corridor]({source})"
 
 
 def legend(ax: Axes) -> None:

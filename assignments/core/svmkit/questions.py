@@ -1,8 +1,8 @@
 """The autograded kinds of question, as a release freezes them."""
 
+import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from typing import Any, Self
 
 
@@ -40,6 +40,11 @@ class Mistake:
     by_pattern: bool = False
 
 
+def _imported(module: str) -> Any:
+    __import__(module)  # far quicker than import_module, and a judge is looked up for every case
+    return sys.modules[module]
+
+
 @dataclass(frozen=True)
 class Judge:
     """A function in a module of the kit that its release carries."""
@@ -53,7 +58,7 @@ class Judge:
 
     @property
     def target(self) -> Any:
-        return getattr(import_module(f"{self.kit}.{self.module}"), self.function)
+        return getattr(_imported(f"{self.kit}.{self.module}"), self.function)
 
     @property
     def path(self) -> str:
@@ -63,7 +68,7 @@ class Judge:
     @property
     def compare(self) -> Any:
         """That kit's own `compare`, whose `Wrong` this judge raises."""
-        return import_module(f"{self.kit}.compare")
+        return _imported(f"{self.kit}.compare")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +93,12 @@ class Autograded:
     mistakes: list[Mistake] = field(default_factory=list)
     laws: list[Law] = field(default_factory=list)
     seconds: float = 2  # of CPU, for one call
+    member: str = ""  # of the family that it was made from, if any
+
+    @property
+    def label(self) -> str:
+        """Its name, set apart from its versions for other members."""
+        return f"{self.name}.{self.member}" if self.member else self.name
 
     @property
     def points(self) -> float:

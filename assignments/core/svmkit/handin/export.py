@@ -79,13 +79,13 @@ def export(kernel: Kernel, chosen: str | None, *, anyway: bool) -> Check:
 def _require_same_id(saved: Saved, kernel: Kernel) -> None:
     """Grading takes the variant from the saved file, and the student saw the kernel's."""
     typed = tidy_id(typed_id(saved.code))
-    if kernel.edition.prompts and not typed:
+    if kernel.edition.needs_an_id and not typed:
         raise NotSaved(f"{ASK_FOR_ID} Then save, and run this cell again.")
     if kernel.student_id not in ("", typed):
         raise NotSaved(
             f"The saved notebook has the id {typed}, but you were shown the questions for "
             f"{kernel.student_id}. Put your id in the first cell, run all cells, and see that your "
-            "choices and by-hand answers fit what is shown."
+            "answers fit what is shown."
         )
 
 

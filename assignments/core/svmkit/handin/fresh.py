@@ -13,6 +13,7 @@ from pathlib import Path
 
 from svmkit.notebook.dependencies import dependencies_of
 from svmkit.notebook.program import Place, Program, texts_of
+from svmkit.notebook.setup import typed_id
 from svmkit.notebook.shortcuts import takes_shortcuts
 
 from ..checking import check_answer
@@ -50,7 +51,7 @@ def main() -> None:
     path = Path(sys.argv[2])
     request: Request = pickle.loads(path.read_bytes())
     with fixed_entropy():
-        reply = _reply(request, Edition.of(request.lab))
+        reply = _reply(request, Edition.of(request.lab).for_student(typed_id(request.cells)))
     path.with_name("reply").write_bytes(pickle.dumps(reply))
     os._exit(0)  # without waiting for any thread that the notebook left running
 

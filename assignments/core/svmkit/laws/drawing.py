@@ -4,10 +4,12 @@ Cases come from random bytes, by `fuzz_one_input`. Hypothesis's own generator mi
 from whichever modules are loaded, so a seed would not fix its draws.
 """
 
+import inspect
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -40,6 +42,8 @@ class Source:
     def __init__(self, question: Autograded, law: Law, seed: Any, *, small: bool = False) -> None:
         stated, parameters = law.judge.target, question.cases[0].names
         drawer = stated.small_cases if small else stated.cases
+        if "example" in inspect.signature(drawer).parameters:
+            drawer = partial(drawer, example=question.cases[0])
 
         @st.composite
         def cases(draw: st.DrawFn) -> Frozen:

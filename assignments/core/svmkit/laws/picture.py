@@ -55,7 +55,8 @@ def _points(ax: Axes, clouds: dict[str, Array], y: Any) -> None:
         for i, (x1, x2) in enumerate(cloud):
             names.setdefault((x1, x2), []).append(f"{name}[{i}]" if "Z" in clouds else str(i))
     for place, here in names.items():
-        ax.annotate(", ".join(here), place, xytext=(8, 7), textcoords="offset points", zorder=5)
+        label = " and ".join(here)  # with a comma, two rows' numbers would read as coordinates
+        ax.annotate(label, place, xytext=(8, 7), textcoords="offset points", zorder=5)
     every = np.vstack(list(clouds.values()))
     x1, x2 = (every.min(axis=0) + every.max(axis=0)) / 2
     reach = 0.6 * np.ptp(every, axis=0).max() + 1

@@ -19,7 +19,7 @@ else:
 __all__ = ["Draw", "StatedLaw", "WrongAt", "assume", "at_each_point", "law", "st"]
 
 Draw = Callable[[Any], Any]  # takes a strategy, and gives one of its values
-Drawer = Callable[[Draw], Case]
+Drawer = Callable[[Draw], Case] | Callable[[Draw, Frozen], Case]
 JudgeFunction = Callable[[Any, Frozen], None]
 
 
@@ -41,6 +41,7 @@ def law(
     """Make a judge into a law. Its name names the law, and its docstring states it.
 
     `cases(draw)` returns a Case. A release freezes `frozen` of them, which count towards `part`.
+    `cases(draw, example)` also gets the exercise's first public case, for the facts of its version.
     `small_cases` are for showing a failure: only an answer that has already failed meets them.
     """
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from .names import DEFINITIONS, IMPORTS, globals_read
-from .old_numpy import SIGNS, old_idioms
+from .old_numpy import may_be_old, old_idioms
 from .program import Place, Program, quoted
+from .shortcuts import stands_alone
 from .statements import Lines, Statement
 
 MOST_LINES = 200  # of one statement, in feedback
@@ -36,6 +37,7 @@ class Dependencies:
     variables: tuple[str, ...] = ()  # the notebook's, which it may read in place of an argument
     errors: tuple[str, ...] = ()  # lines of its cell that are not Python
     old_numpy: tuple[str, ...] = ()  # what to change, for each old idiom
+    stands_alone: bool = False  # both runs call the same code, in the same state
 
     def includes(self, place: Place) -> bool:
         first, last = (place.cell, place.line), (place.cell, place.line or MANY)
@@ -44,7 +46,8 @@ class Dependencies:
 
 def dependencies_of(name: str, program: Program, answers: Collection[str]) -> Dependencies:
     statements = program.statements
-    behind = sorted(program.behind([name]) - program.given)
+    involved = program.behind([name])
+    behind = sorted(involved - program.given)
     last = last_definition(name, program)
     used = used_by(last, program)
     functions = [i for i in used if i in last or isinstance(statements[i].node, DEFINITIONS)]
@@ -54,12 +57,13 @@ def dependencies_of(name: str, program: Program, answers: Collection[str]) -> De
     return Dependencies(
         attempted=any(not statements[i].names.stub for i in last),
         code=_code(name, program, used, answers),
-        digest=_digest(name, program, last),
+        digest=_digest(name, program, last, involved),
         spans=_spans(behind, program),
         calls=tuple(sorted(names.intersection(answers) - {name})),
         variables=tuple(sorted(_variables(functions, program).difference(answers))),
         errors=tuple(f"{quoted(cell, lines)}\n{lines.error}" for cell, lines in errors[:3]),
         old_numpy=_old_numpy([statements[i] for i in behind]),
+        stands_alone=stands_alone(name, program, involved),
     )
 
 
@@ -144,10 +148,10 @@ def _excerpt(cell: int, lines: Lines) -> Excerpt:
     return Excerpt(cell, lines.span.start, "\n".join(shortened).rstrip())
 
 
-def _digest(name: str, program: Program, last: list[int]) -> str:
+def _digest(name: str, program: Program, last: list[int], behind: set[int]) -> str:
     """Where the definition cannot be seen, as behind `%run`, any statement could matter."""
     is_seen = any(i not in program.given for i in last)
-    involved = program.needed([name]) if is_seen else program.own
+    involved = sorted(behind | program.always_needed) if is_seen else program.own
     sources = [program.statements[i].source for i in involved if i not in program.given]
     names = {name}.union(*(program.statements[i].names.uses for i in involved))
     sources += [lines.source for _, lines in program.broken if lines.meant_to_define & names]
@@ -155,6 +159,6 @@ def _digest(name: str, program: Program, last: list[int]) -> str:
 
 
 def _old_numpy(statements: list[Statement]) -> tuple[str, ...]:
-    if not any(SIGNS.search(statement.source) for statement in statements):
-        return ()  # as nearly always, so spare the walk
+    if not any(map(may_be_old, statements)):
+        return ()
     return tuple(old_idioms(statement.node for statement in statements))

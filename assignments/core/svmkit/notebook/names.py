@@ -33,16 +33,16 @@ def names_in(node: ast.stmt, filename: str) -> Names:
     code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
     compiled = set(global_or_attribute_names(code))
     names = Names(code, inert=_inert(node), stub=_stub(node), words=set(compiled))
-    for child in ast.walk(node):
+    for child in _nodes(node):
         if isinstance(child, ast.Name):
             if child.id in compiled:
                 (names.uses if isinstance(child.ctx, ast.Load) else names.binds).add(child.id)
-        elif isinstance(child, ast.Attribute | ast.Subscript):
+        elif isinstance(child, (ast.Attribute, ast.Subscript)):
             if not isinstance(child.ctx, ast.Load):
                 names.stores.add(_root(child))
         elif isinstance(child, ast.stmt):
             _note_statement(child, names)
-        elif isinstance(child, ast.MatchAs | ast.MatchStar) and child.name:
+        elif isinstance(child, (ast.MatchAs, ast.MatchStar)) and child.name:
             names.binds.add(child.name)
         elif isinstance(child, ast.NamedExpr):  # in a comprehension, it sets a global
             names.stores.add(child.target.id)
@@ -51,6 +51,18 @@ def names_in(node: ast.stmt, filename: str) -> Names:
     if isinstance(node, DEFINITIONS):
         names.binds = {node.name}
     return names
+
+
+def _nodes(tree: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, in a third of the time, without leaves such as an operator or `Load`."""
+    found = [tree]
+    for node in found:
+        for value in vars(node).values():
+            if type(value) is list:
+                found += [item for item in value if isinstance(item, ast.AST)]
+            elif isinstance(value, ast.AST) and value._fields:
+                found.append(value)
+    return found
 
 
 def globals_read(code: CodeType) -> set[str]:

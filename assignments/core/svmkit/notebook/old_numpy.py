@@ -1,8 +1,9 @@
 """Code that works on NumPy 1.26, and fails or means something else on the grader's NumPy."""
 
 import ast
-import re
 from collections.abc import Iterable
+
+from .statements import Statement
 
 REMOVED = {
     "Inf": "inf", "Infinity": "inf", "infty": "inf", "NINF": "inf", "PINF": "inf",
@@ -15,8 +16,12 @@ REMOVED = {
 REMOVED_METHODS = {"ptp": "np.ptp(array)", "itemset": "array[index] = value"}
 SHADOWED = ("max", "min")  # `from numpy import *` brings these in only from NumPy 2 on
 ALIASES = ("np", "numpy")
-# Code with none of these in it has no old idiom.
-SIGNS = re.compile(rf"\b({'|'.join([*REMOVED, *REMOVED_METHODS, 'copy'])})\b|import +\*")
+SIGNS = {*REMOVED, *REMOVED_METHODS, "*"}
+
+
+def may_be_old(statement: Statement) -> bool:
+    """A quick test, which nearly all code fails."""
+    return not SIGNS.isdisjoint(statement.names.words) or "copy" in statement.source
 
 
 def old_idioms(trees: Iterable[ast.AST]) -> list[str]:

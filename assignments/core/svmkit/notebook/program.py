@@ -110,7 +110,16 @@ class Program:
 
     def needed(self, answers: Iterable[str]) -> list[int]:
         """The statements of the fast run: all but those that seem unable to affect an answer."""
-        return sorted(self.behind(answers, self._far_reaching))
+        return sorted(self.behind(answers) | self.always_needed)
+
+    @cached_property
+    def always_needed(self) -> set[int]:
+        return self.behind([], self._far_reaching)
+
+    @cached_property
+    def is_opaque(self) -> bool:
+        """Whether any statement could define or use any name."""
+        return any(not OPAQUE.isdisjoint(self.statements[i].names.words) for i in self.own)
 
     def _may_change(self, name: str) -> list[int]:
         is_data = any(not self.statements[i].names.inert for i in self.binders.get(name, ()))
@@ -135,7 +144,7 @@ class Program:
     @cached_property
     def _far_reaching(self) -> list[int]:
         """Statements whose effect cannot be followed by name, such as writing a file."""
-        if any(self.statements[i].names.words & OPAQUE for i in self.own):
+        if self.is_opaque:
             return self.own
         libraries = {
             name

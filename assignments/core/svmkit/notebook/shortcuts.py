@@ -1,16 +1,22 @@
 """How the fast run of a notebook differs from Jupyter's."""
 
 import ast
+import builtins
 import re
 from collections.abc import Callable, Collection
 
 from .names import IMPORTS
 from .program import Program, quoted
+from .statements import Statement
 
 MOST_NOTES = 20
 MAGIC = re.compile(r"^[ \t]*[%!]|= *[%!]", re.MULTILINE)
 NEVER_RUN = re.compile(r"!|%(?:pip|conda|matplotlib(?!inline))")
+CHANGES_NO_NAME = re.compile(r"!|%(?:pip|conda|matplotlib)")
 FROM_IPYTHON = {"display", "get_ipython", "IPython"}
+STATELESS = re.compile(r"(numpy|math)(\.\w+)*")
+BUILT_IN = set(vars(builtins))
+READS_A_FILE = {"open", "load", "loadtxt", "genfromtxt", "fromfile", "memmap"}
 
 
 def takes_shortcuts(program: Program, needed: Collection[int]) -> bool:
@@ -21,6 +27,41 @@ def takes_shortcuts(program: Program, needed: Collection[int]) -> bool:
         return True
     own = [program.statements[i] for i in program.own]
     return any(s.names.words & FROM_IPYTHON or _may_read_annotations(s.node) for s in own)
+
+
+def stands_alone(name: str, program: Program, behind: Collection[int]) -> bool:
+    """Whether nothing that the fast run leaves out or imitates can change what this answer returns.
+
+    It must rest on functions and constants that are each defined once, and on NumPy. All that is
+    left out could then do is cause or cure an error, so it may not catch one.
+    """
+    statements = [program.statements[i] for i in behind]
+    defined = [s for s in statements if not s.names.stub and not isinstance(s.node, IMPORTS)]
+    imports = [s for s in statements if isinstance(s.node, IMPORTS)]
+    names = [bound for statement in defined for bound in statement.names.binds]
+    names += {bound for statement in imports for bound in statement.names.binds}
+    return (
+        len(set(names) - BUILT_IN) == len(names)
+        and all(_is_plain(statement, name) for statement in statements)
+        and not program.broken
+        and not program.is_opaque
+        and not any(_may_change_a_name(program.statements[i]) for i in program.own)
+    )
+
+
+def _is_plain(statement: Statement, answer: str) -> bool:
+    names = statement.names
+    sets_the_answer = isinstance(statement.node, ast.Assign) and names.binds == {answer}
+    return (
+        (names.inert or (sets_the_answer and not names.stores))
+        and all(map(STATELESS.fullmatch, names.imports))
+        and READS_A_FILE.isdisjoint(names.words)
+        and "except" not in statement.source
+    )
+
+
+def _may_change_a_name(statement: Statement) -> bool:
+    return "get_ipython" in statement.names.words and not CHANGES_NO_NAME.match(statement.text)
 
 
 def notes_on(program: Program, needed: set[int], permits: Callable[[str], bool]) -> list[str]:

@@ -95,7 +95,7 @@ def _salvage(source: str) -> list[ast.stmt | Broken]:
     openers = [i for i, line in enumerate(bare) if OPENER.match(line)]
     undecorated = [i for before, i in pairwise(openers) if not bare[before].startswith("@")]
     edges = sorted({blank_lines_above(source), *openers[:1], *undecorated, len(lines)})
-    depth_at = [0, *accumulate(map(_brackets_opened, bare))]
+    depth_at = [0, *accumulate(map(brackets_opened, bare))]
     found: list[ast.stmt | Broken] = []
     k = 0
     while k < len(edges) - 1:
@@ -117,7 +117,7 @@ def _blanked(text: str) -> str:
     return "_" + "\n " * text.count("\n")
 
 
-def _brackets_opened(line: str) -> int:
+def brackets_opened(line: str) -> int:
     return sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
 
 

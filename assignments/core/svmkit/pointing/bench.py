@@ -1,35 +1,23 @@
-"""One answer of a loaded notebook, and its edits, ready to be tried.
-
-An edit can do anything, so a student's code is put here only in a process made for the purpose.
-"""
-
-import __future__
+"""One answer's edits, ready to be tried. It knows no right result, and judges nothing."""
 
 import ast
-import copy
-import warnings
 from collections.abc import Collection
-from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from types import CodeType
 from typing import Any
 
-import numpy as np
-
-from svmkit.notebook.dependencies import last_definition, used_by
-from svmkit.notebook.program import Program
-
-from ..answers import Printed
-from ..marks import Pointer
-from ..plain import plain, size
+from ..marks import Evidence, Pointer
+from ..plain import size
 from ..runs.run import Run
-from .edits import Edit, Size, edits_of
-from .expressions import NUMPY
-from .steps import OutOfSteps, Steps
+from .clues import Symptoms, clues
+from .edits import CHOSEN, Size, Switch, switches
+from .flow import Flow
+from .nodes import NUMPY
+from .steps import Coverage, Line, OutOfSteps, Steps
+from .subject import Subject, quietly
+from .survey import survey
 
-MOST_STATEMENTS = 10
 MOST_EDITS = 4000  # of one size
 MOST_NUMBERS = 100_000  # in the values of one attempt, but for its last
 
@@ -39,7 +27,7 @@ class Attempt:
     """Try each of these edits on one case. None stands for the code as it is."""
 
     edits: list[int | None]
-    case: int
+    case: int | None  # its number, if random numbers are to be those of grading
     calls: list[list[Any]]
     steps: int  # for each edit
     steps_in_all: int  # after which the rest are left untried
@@ -52,128 +40,111 @@ class Tried:
     cut_short: bool = False
 
 
+@dataclass(frozen=True)
+class _Edit:
+    statement: int
+    switch: Switch
+    choice: int
+
+
 class Bench:
     def __init__(self, run: Run, name: str, other_answers: Collection[str] = ()) -> None:
-        self.run, self.name = run, name
-        self._numbers = _editable(run.program, name, other_answers)
-        self._trees = {i: _tree(run.program.statements[i].node) for i in self._numbers}
-        self._unedited = {i: self._compiled(i) for i in self._numbers}
-        self._edits: list[tuple[int, Edit]] = []
-        self._edited: dict[int, CodeType] = {}
-        self._reached: set[int] = set()  # the lines that the unedited code has run
-        run.namespace[NUMPY] = np
+        self.subject = Subject(run, name, other_answers)
+        self._namespace = run.namespace
+        self._edits: list[_Edit] = []
+        self._compiled: dict[Switch, CodeType] = {}
+        self._reached: set[Line] = set()  # by the unedited code
+        self._harmless: set[ast.AST] = set()  # what goes only into the result's right items
+        self._is_surveyed = False
 
-    def edits(self, size: Size, *, reached_only: bool = True) -> list[int]:
-        """The numbers of the edits of that size, but for those in code that did not run."""
-        found = ((i, edit) for i in self._numbers for edit in edits_of(self._trees[i], size))
-        if reached_only:
-            found = (pair for pair in found if self._was_reached(*pair))
+    def edits(self, size: Size, *, reached_only: bool = True) -> list[tuple[int, int]]:
+        """The edits of that size, but for those in code that did not run, likeliest first.
+
+        Each is given as its number, and a number that it shares with the others of its line.
+        """
+        found: list[_Edit] = []
+        for i, code in self.subject.codes.items():
+            for switch in switches(code, size, partial(self._matters, i, reached_only)):
+                if len(found) > MOST_EDITS:
+                    break
+                found += (_Edit(i, switch, choice) for choice in range(len(switch.choices)))
+        found.sort(key=lambda edit: edit.switch.rank + edit.choice)
         first = len(self._edits)
-        self._edits += sorted(islice(found, MOST_EDITS), key=lambda pair: pair[1].rank)
-        return list(range(first, len(self._edits)))
+        self._edits += found
+        lines = [(edit.statement, edit.switch.at.lineno) for edit in found]
+        return [(n, hash(line)) for n, line in enumerate(lines, first)]
 
     def attempt(self, attempt: Attempt) -> list[Tried]:
         """The results of the first edits, and of all of them if the steps and the room allow."""
         results, left, room = [], attempt.steps_in_all, MOST_NUMBERS
-        with redirect_stdout(Printed()), redirect_stderr(Printed()), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with quietly():
             for number in attempt.edits:
                 if left <= 0 or room <= 0:
                     break
-                if number is None and not self._reached:  # its imports are no part of its cost
-                    self._try(None, attempt, Steps(self.run.namespace, 2000, in_libraries=False))
-                results.append(self._try(number, attempt, Steps(self.run.namespace, attempt.steps)))
-                left -= results[-1].steps
-                room -= size(results[-1].value)
+                tried = self._unedited(attempt) if number is None else self._edited(number, attempt)
+                results.append(tried)
+                left -= tried.steps
+                room -= size(tried.value)
         return results
 
+    def clues(self, symptoms: Symptoms) -> list[Pointer]:
+        """From then on, `edits` leaves alone whatever goes only into items that are right."""
+        if symptoms.wrong_items and (definition := self.subject.definition()):
+            nodes = Flow(definition[1]).only_in(symptoms.right_items, symptoms.wrong_items)
+            self._harmless = {part for node in nodes for part in ast.walk(node)}
+        with quietly():
+            return clues(self.subject, symptoms)
+
     def pointer(self, number: int) -> Pointer:
-        i, edit = self._edits[number]
-        node = edit.at
-        line = node.lineno
-        text = self.run.program.statements[i].cell_lines[line - 1].rstrip()
-        last = node.end_col_offset if node.end_lineno == line else None
-        # The parser counts bytes.
-        start, end = (
-            len(text.encode()[:n].decode(errors="ignore")) for n in (node.col_offset, last)
-        )
-        cell = self.run.program.cell_of[i]
-        return Pointer(cell=cell, line=line, text=text, start=start, end=end)
+        edit = self._edits[number]
+        evidence = Evidence.TWIN_EDITS if edit.switch.slots[1:] else Evidence.EDIT
+        return self.subject.pointer(edit.statement, edit.switch.at, evidence)
 
     def edited_line(self, number: int) -> str:
         """The first line that the edit changes, as it then reads. Only for an author's eyes."""
-        i, edit = self._edits[number]
-        before = ast.unparse(self._trees[i]).split("\n")
-        with edit.made():
-            after = ast.unparse(self._trees[i]).replace(NUMPY, "np").split("\n")
+        edit = self._edits[number]
+        tree = self.subject.codes[edit.statement].tree
+        before = ast.unparse(tree).split("\n")
+        with edit.switch.made(edit.choice):
+            after = ast.unparse(tree).replace(NUMPY, "np").split("\n")
         changed = [new for old, new in zip(before, after, strict=False) if old != new]
         if sorted(map(str.strip, before)) == sorted(map(str.strip, after)):
             return f"{changed[0].strip()}  # moved" if changed else "the same"
         return (changed or after[-1:])[0].strip()
 
-    def _try(self, number: int | None, attempt: Attempt, steps: Steps) -> Tried:
-        run = self.run
-        run.start(f"{self.name} {attempt.case}")
+    def _unedited(self, attempt: Attempt) -> Tried:
+        if not self._is_surveyed:
+            survey(self.subject, attempt.calls)
+            self._is_surveyed = True
+        coverage = Coverage(self._namespace, attempt.steps)
+        tried = self._try(None, attempt, coverage)
+        self._reached |= coverage.lines
+        if tried.cut_short:  # it may well have gone on to the rest
+            self._reached |= self.subject.all_lines()
+        return tried
+
+    def _edited(self, number: int, attempt: Attempt) -> Tried:
+        return self._try(self._edits[number], attempt, Steps(self._namespace, attempt.steps))
+
+    def _try(self, edit: _Edit | None, attempt: Attempt, steps: Steps) -> Tried:
         try:
-            for code in self._program(number):
-                steps.run(exec, code, run.namespace)
-            answer = partial(steps.run, _plain_result, run.namespace[self.name])
-            values = [run.call(answer, [args]) for args in plain(attempt.calls)]
+            changed = {edit.statement: self._switched_to(edit)} if edit else {}
+            value = self.subject.result(attempt.calls, attempt.case, steps, changed)
         except OutOfSteps:
             return Tried(None, steps.taken, cut_short=True)
         except (Exception, SystemExit):
             return Tried(None, steps.taken)
-        finally:
-            if number is None:
-                self._reached |= steps.lines
-        value = values if values[1:] else values[0]
         return Tried(value if size(value) <= 2 * MOST_NUMBERS else None, steps.taken)
 
-    def _program(self, number: int | None) -> list[CodeType]:
-        """Every statement is run again, since a later one may hold on to what an earlier made."""
-        codes = dict(self._unedited)
-        if number is not None:
-            i, edit = self._edits[number]
-            if number not in self._edited:
-                with edit.made():
-                    self._edited[number] = self._compiled(i)
-            codes[i] = self._edited[number]
-        return list(codes.values())
+    def _switched_to(self, edit: _Edit) -> CodeType:
+        if edit.switch not in self._compiled:
+            with edit.switch.made():
+                self._compiled[edit.switch] = self.subject.compiled(edit.statement)
+        self._namespace[CHOSEN] = edit.choice
+        return self._compiled[edit.switch]
 
-    def _compiled(self, i: int) -> CodeType:
-        module, flags = ast.Module([self._trees[i]], []), __future__.annotations.compiler_flag
-        code: CodeType = compile(module, self.run.program.statements[i].filename, "exec", flags)
-        return code
-
-    def _was_reached(self, i: int, edit: Edit) -> bool:
-        node, reached = edit.at, self._reached
-        if isinstance(node, ast.stmt) or isinstance(edit.holder, ast.arguments):
-            return True
-        return not reached.isdisjoint(range(node.lineno - 1, (node.end_lineno or node.lineno) + 1))
-
-
-def _plain_result(function: Any, args: list[Any]) -> Any:
-    return plain(function(*args))
-
-
-def _editable(program: Program, name: str, others: Collection[str]) -> list[int]:
-    """The answer's definition and the student's helpers and constants, but no other answer."""
-    found = []
-    for i in used_by(last_definition(name, program), program):
-        statement = program.statements[i]
-        is_simple = isinstance(statement.node, ast.FunctionDef | ast.ClassDef) or (
-            isinstance(statement.node, ast.Assign | ast.AnnAssign)
-            and (statement.names.inert or name in statement.names.binds)
-        )
-        if is_simple and i not in program.given and statement.names.binds.isdisjoint(others):
-            found.append(i)
-    return sorted(found[:MOST_STATEMENTS])
-
-
-def _tree(statement: ast.stmt) -> ast.stmt:
-    """A copy, in which a bare `except` cannot swallow OutOfSteps."""
-    tree = copy.deepcopy(statement)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ExceptHandler) and not node.type:
-            node.type = ast.copy_location(ast.Name("Exception", ast.Load()), node)
-    return tree
+    def _matters(self, i: int, reached_only: bool, node: ast.expr) -> bool:
+        if node in self._harmless:
+            return False
+        numbers = range(node.lineno - 1, (node.end_lineno or node.lineno) + 1)
+        return not reached_only or any(self.subject.line(i, n) in self._reached for n in numbers)

@@ -1,14 +1,19 @@
 """The small edits of a statement. They know Python and NumPy, and nothing of any exercise."""
 
 import ast
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from . import expressions
-from .expressions import Vocabulary, but
+from .additions import borrowings, terms, wraps
+from .expressions import other_operators, renamings, swaps
+from .nodes import LOAD, Slot, but, located, name
+from .sites import Code, Site, is_idle
+
+CHOSEN = "__edit__"  # the variable that says which of a switch's choices is in force
+MOST_CHOICES = 50
 
 
 class Size(IntEnum):
@@ -18,98 +23,111 @@ class Size(IntEnum):
     NAME = 2  # a variable in place of another, or of a number
     WRAP = 3  # a function or a number applied to an expression
     TERM = 4  # one more variable in an expression
+    BORROW = 5  # another of the code's expressions in place of this one
+    TWIN = 6  # any of those, in each copy of an expression that is written more than once
 
 
-@dataclass(frozen=True)
-class Edit:
-    rank: int  # among the edits of its place, of which the likeliest come first
+MAKERS: dict[Size, Callable[[Site, Code], Iterator[ast.expr]]] = {
+    Size.SWAP: swaps,
+    Size.NAME: renamings,
+    Size.WRAP: wraps,
+    Size.TERM: terms,
+    Size.BORROW: borrowings,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Switch:
+    """Edits of one place. They are compiled together, since that costs more than running one."""
+
     at: ast.expr | ast.stmt  # what to underline
-    holder: ast.AST
-    field: str
-    value: Any  # for that field of the holder
+    slots: Sequence[Slot]
+    choices: Sequence[Any]  # for those slots
+    rank: int = 0  # of its first choice, among the edits of its place
 
     @contextmanager
-    def made(self) -> Iterator[None]:
-        """In the tree itself, which is far quicker than in a copy."""
-        before = getattr(self.holder, self.field)
-        setattr(self.holder, self.field, self.value)
-        try:
+    def made(self, choice: int | None = None) -> Iterator[None]:
+        """With that one choice or, by default, with whichever CHOSEN names as the code runs."""
+        value = self._all() if choice is None else self.choices[choice]
+        with ExitStack() as stack:
+            for slot in self.slots:
+                stack.enter_context(slot.holding(located(value, self.at)))
             yield
-        finally:
-            setattr(self.holder, self.field, before)
+
+    def _all(self) -> Any:
+        chosen = located(name(CHOSEN), self.at)
+        *others, value = located(list(self.choices), self.at)
+        place = {"lineno": chosen.lineno, "col_offset": chosen.col_offset}
+        for i, other in enumerate(others):
+            test = ast.Compare(chosen, [ast.Eq()], [ast.Constant(i, **place)], **place)
+            value = ast.IfExp(test, other, value, **place)
+        return value
 
 
-def edits_of(statement: ast.stmt, size: Size) -> Iterator[Edit]:
-    """Those of the outermost expressions first, since a term is most often missing from a whole."""
-    words, holders = Vocabulary.of(statement), list[ast.AST]([statement])
-    for holder in holders:
-        yield from _edits_in(holder, size, words, holders)
-
-
-def _edits_in(
-    holder: ast.AST, size: Size, words: Vocabulary, waiting: list[ast.AST]
-) -> Iterator[Edit]:
-    """The edits of its children, which then join those `waiting`."""
-    for field, value in ast.iter_fields(holder):
-        if field in ("annotation", "returns", "decorator_list"):
-            continue
-        children = value if isinstance(value, list) else [value]
-        for i, child in enumerate(children):
-            if not isinstance(child, ast.AST) or _is_idle(child):
-                continue
-            if isinstance(child, ast.stmt) and size is Size.SWAP:
-                for rank, (at, block) in enumerate(_blocks(children, i, words)):
-                    yield Edit(rank, at, holder, field, _located(block, child))
-            elif isinstance(child, ast.expr):
-                for rank, other in enumerate(_others(child, field, size, words)):
-                    _located([other], child)
-                    changed = [*value[:i], other, *value[i + 1 :]] if value is children else other
-                    yield Edit(rank, child, holder, field, changed)
-            waiting.append(child)
-
-
-def _others(node: ast.expr, field: str, size: Size, words: Vocabulary) -> Iterator[ast.expr]:
+def switches(code: Code, size: Size, matters: Callable[[ast.expr], bool]) -> Iterator[Switch]:
+    """Every edit of that size, but for those of expressions that do not matter."""
+    if size is Size.TWIN:
+        for first, *others in code.alike:
+            if others and matters(first.node):
+                choices = [new for make in MAKERS.values() for new in make(first, code)]
+                yield from _switches([first, *others], choices)
+        return
+    for site in code.sites if size in (Size.SWAP, Size.NAME) else code.quantities:
+        if matters(site.node):
+            yield from _switches([site], list(MAKERS[size](site, code)))
     if size is Size.SWAP:
-        yield from expressions.swaps(node, words, is_called=field == "func")
-    elif size is Size.NAME:
-        yield from () if field == "func" else expressions.renamings(node, words)
-    elif field != "func" and expressions.is_a_quantity(node, words):
-        adding = expressions.wraps if size is Size.WRAP else expressions.terms
-        yield from adding(node, words)
+        for slot in code.blocks:
+            block = getattr(slot.holder, slot.field)
+            for i in (i for i, statement in enumerate(block) if not is_idle(statement)):
+                for rank, (at, other) in enumerate(_blocks(block, i, code)):
+                    yield Switch(at, [slot], [other], rank)
 
 
-def _blocks(
-    block: list[ast.stmt], i: int, words: Vocabulary
-) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
+def _switches(sites: list[Site], choices: list[ast.expr]) -> Iterator[Switch]:
+    most = MOST_CHOICES if sites[0].is_read else 1
+    for rank in range(0, len(choices), most):
+        yield Switch(sites[0].node, [site.slot for site in sites], choices[rank:][:most], rank)
+
+
+def _blocks(block: list[ast.stmt], i: int, code: Code) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
     """The block with its statement number i changed, moved or removed, and what to underline."""
     before, statement, after = block[:i], block[i], block[i + 1 :]
-    for other in _statements(statement, words, is_last=not after):
+    for other in _statements(statement, code, is_last=not after):
         yield statement, [*before, *other, *after]
     if after and not isinstance(statement, ast.Return):
         yield statement, [*before, after[0], statement, *after[1:]]
     if before and isinstance(outer := before[-1], ast.For | ast.While | ast.If):
         yield statement, [*before[:-1], but(outer, body=[*outer.body, statement]), *after]
+    if after and isinstance(loop := after[0], ast.For | ast.While):
+        yield statement, [*before, but(loop, body=[statement, *loop.body]), *after[1:]]
     if isinstance(statement, ast.For | ast.While | ast.If) and (body := statement.body)[1:]:
-        yield body[-1], [*before, but(statement, body=body[:-1]), body[-1], *after]
-        yield body[0], [*before, body[0], but(statement, body=body[1:]), *after]
+        if _can_leave(body[-1], statement):
+            yield body[-1], [*before, but(statement, body=body[:-1]), body[-1], *after]
+        if _can_leave(body[0], statement):
+            yield body[0], [*before, body[0], but(statement, body=body[1:]), *after]
 
 
-def _statements(
-    node: ast.stmt, words: Vocabulary, *, is_last: bool
-) -> Iterator[Sequence[ast.stmt]]:
+def _can_leave(inner: ast.stmt, outer: ast.stmt) -> bool:
+    jumps = any(isinstance(node, ast.Break | ast.Continue) for node in ast.walk(inner))
+    return not jumps or isinstance(outer, ast.If) or isinstance(inner, ast.For | ast.While)
+
+
+def _statements(node: ast.stmt, code: Code, *, is_last: bool) -> Iterator[Sequence[ast.stmt]]:
     match node:
         case ast.AugAssign(target, op, value):
-            for other in expressions.other_operators(op)[:2]:
+            for other in other_operators(op)[:2]:
                 yield [but(node, op=other)]
             yield [ast.Assign([target], value)]
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
-            yield from ([ast.AugAssign(target, op(), value)] for op in (ast.Add, ast.Sub, ast.Mult))
+            if code.is_bound(target):
+                for kind in (ast.Add, ast.Sub, ast.Mult):
+                    yield [ast.AugAssign(target, kind(), value)]
             if is_last:
-                yield [node, ast.Return(but(target, ctx=ast.Load()))]
+                yield [node, ast.Return(but(target, ctx=LOAD))]
         case ast.Expr(value):
             yield [ast.Return(value)]
-            for name in words.variables:
-                yield [ast.Assign([ast.Name(name, ast.Store())], value)]
+            for variable in code.variables:
+                yield [ast.Assign([ast.Name(variable, ast.Store())], value)]
         case ast.Break():
             yield [ast.Continue()]
         case ast.Continue():
@@ -120,20 +138,3 @@ def _statements(
                 yield [but(node, orelse=[]), *orelse]
     if not isinstance(node, ast.Return | ast.FunctionDef | ast.For | ast.While):
         yield [ast.Pass()]
-
-
-def _is_idle(node: ast.AST) -> bool:
-    """A docstring, an import or a print."""
-    match node:
-        case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))):
-            return True
-    return isinstance(node, ast.Import | ast.ImportFrom | ast.JoinedStr | ast.Raise)
-
-
-def _located(nodes: list[Any], like: ast.AST) -> list[Any]:
-    """Give the new nodes a place, without walking the old ones beneath them."""
-    for node in nodes:
-        if "lineno" in node._attributes and not hasattr(node, "lineno"):
-            ast.copy_location(node, like)
-            _located(list(ast.iter_child_nodes(node)), like)
-    return nodes

@@ -1,14 +1,14 @@
-"""What might have been meant in place of one expression."""
+"""What might have been meant in place of one expression, of no more parts than it has."""
 
 import ast
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import product
-from typing import Any, TypeVar
+from itertools import combinations
+from typing import Any
 
-Node = TypeVar("Node", bound=ast.AST)
-NUMPY = "__numpy__"  # the name by which an edit reaches NumPy, whatever the notebook calls it
+from .nodes import LOAD, but, called_name, copied, name, names_read, numpy
+from .sites import Code, Site
+
 OPERATORS: dict[type, list[type[ast.operator]]] = {
     ast.Add: [ast.Sub, ast.Mult],
     ast.Sub: [ast.Add, ast.Mult, ast.Div],
@@ -23,6 +23,7 @@ OPERATORS: dict[type, list[type[ast.operator]]] = {
     ast.BitOr: [ast.BitAnd],
 }
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
+MOST_EXCHANGED = 4
 NUMBERS = [0, 1, 2, -1, 0.5]
 TOLERANCES = [1e-12, 1e-9, 1e-6, 1e-3]
 CONFUSED = [
@@ -33,7 +34,7 @@ CONFUSED = [
     "sum prod cumsum",
     "mean median std var",
     "any all",
-    "zeros ones eye empty",
+    "zeros ones eye",
     "zeros_like ones_like",
     "sin cos",
     "exp log log2 log10 log1p",
@@ -56,69 +57,67 @@ CONFUSED = [
     "size ndim",
     "transform fit_transform",
     "combinations permutations combinations_with_replacement",
+    "list set",
 ]
 SIBLINGS = {
     name: list(dict.fromkeys(n for f in CONFUSED if name in f.split() for n in f.split()))
     for family in CONFUSED
     for name in family.split()
 }
-ALONG_AN_AXIS = {"sum", "mean", "min", "max", "std", "var", "prod", "argmin", "argmax", "norm"}
-APPLIED = ["abs", "sqrt", "sum", "mean", "min", "max", "transpose", "ravel", "copy", "exp", "log"]
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """What the statement itself has to offer."""
-
-    variables: list[str]
-    arguments: list[str]
-    counters: list[str]  # of its loops
-    strings: list[str]
-    functions: list[str]  # that it calls by a bare name, with one argument
-    namespaces: set[str]  # such as np: names that it never binds, and reads attributes of
-
-    @classmethod
-    def of(cls, statement: ast.stmt) -> "Vocabulary":
-        variables, counters, strings, functions, dotted = [], [], [], [], set()
-        for node in ast.walk(statement):
-            match node:
-                case ast.arg(name) | ast.Name(name, ast.Store()) if name != "_":
-                    variables.append(name)
-                case ast.For(target) | ast.comprehension(target):
-                    counters += [n.id for n in ast.walk(target) if isinstance(n, ast.Name)]
-                case ast.Constant(str(text)) if text.isidentifier():
-                    strings.append(text)
-                case ast.Call(ast.Name(name), [_]) if name not in ("print", "range", "enumerate"):
-                    functions.append(name)
-                case ast.Attribute(ast.Name(name)):
-                    dotted.add(name)
-        return cls(
-            variables=list(dict.fromkeys(variables)),
-            arguments=[node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)],
-            counters=[name for name in dict.fromkeys(counters) if name != "_"],
-            strings=list(dict.fromkeys(strings)),
-            functions=list(dict.fromkeys(functions)),
-            namespaces=dotted.difference(variables),
-        )
-
-
-def but(node: Node, **fields: Any) -> Node:
-    """A new node like this one, with the same children but for these."""
-    return type(node)(**dict(ast.iter_fields(node)) | fields)
+SIBLINGS["empty"] = ["zeros", "ones"]  # and never the other way, since what it holds is chance
+OPPOSITE_WORDS = {"eq": "ineq", "ineq": "eq"}
+AXES = (("axis", 0), ("axis", 1), ("axis", -1), ("keepdims", True))
+OPTIONS: dict[str, tuple[tuple[str, Any], ...]] = {
+    **dict.fromkeys(["sum", "mean", "min", "max", "prod", "argmin", "argmax", "norm"], AXES),
+    **dict.fromkeys(["std", "var"], (*AXES, ("ddof", 0))),
+    **dict.fromkeys(["allclose", "isclose"], (("rtol", 0), ("atol", 0))),
+}
 
 
 def other_operators(op: ast.operator) -> list[ast.operator]:
     return [kind() for kind in OPERATORS.get(type(op), [])]
 
 
-def swaps(node: ast.expr, words: Vocabulary, *, is_called: bool) -> Iterator[ast.expr]:
-    if _is_a_namespace(node, words):
+def swaps(site: Site, code: Code) -> Iterator[ast.expr]:
+    yield from _swaps(site.node, code, is_called=site.is_called)
+    if isinstance(site.slot.holder, ast.stmt) and site.is_read:
+        yield from _exchanged(site)
+    match site.slot.holder:  # in a loop only, since steps cannot cut a library short
+        case ast.For(_, ast.Call(ast.Name("range"), [count]) as rounds) if rounds is site.node:
+            yield but(rounds, args=[ast.BinOp(count, ast.Mult(), ast.Constant(100))])
+
+
+def renamings(site: Site, code: Code) -> Iterator[ast.expr]:
+    match site.node:
+        case ast.Constant(int() | float() | None):
+            yield from map(name, site.variables)
+        case ast.Name(old) as node if not site.is_called and not code.is_a_namespace(node):
+            others = site.variables if site.is_read else code.variables
+            yield from (but(node, id=other) for other in others if other != old)
+        case _ if isinstance(site.slot.holder, ast.Assign) and site.is_read:
+            yield from map(name, site.variables)
+
+
+def _exchanged(site: Site) -> Iterator[ast.expr]:
+    """A statement's whole expression, with two of its variables in each other's places."""
+    read = names_read(site.node)
+    variables = [variable for variable in site.variables if variable in read]
+    for first, second in combinations(variables[:MOST_EXCHANGED], 2):
+        new = copied(site.node)
+        for node in ast.walk(new):
+            if isinstance(node, ast.Name):
+                node.id = {first: second, second: first}.get(node.id, node.id)
+        yield new
+
+
+def _swaps(node: ast.expr, code: Code, *, is_called: bool) -> Iterator[ast.expr]:
+    if code.is_a_namespace(node):
         return
     match node:
         case ast.BinOp():
             yield from _arithmetic(node)
         case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
-            yield from map(ast.Constant, _constants(-number, words))
+            yield from map(ast.Constant, _constants(-number, code))
         case ast.UnaryOp(_, operand):
             yield operand
         case ast.BoolOp(op, values):
@@ -132,19 +131,20 @@ def swaps(node: ast.expr, words: Vocabulary, *, is_called: bool) -> Iterator[ast
         case ast.IfExp(_, body, orelse):
             yield from (but(node, body=orelse, orelse=body), body, orelse)
         case ast.Constant(value):
-            yield from map(ast.Constant, _constants(value, words))
-        case ast.Name(name) if is_called:
-            yield from (_numpy(other) for other in SIBLINGS.get(name, ()))
-            yield from (_name(other) for other in SIBLINGS.get(name, ()) if other != name)
-        case ast.Attribute(value, name, ast.Load()):
-            yield from (but(node, attr=other) for other in SIBLINGS.get(name, ()) if other != name)
+            yield from map(ast.Constant, _constants(value, code))
+        case ast.Name(old) if is_called:
+            yield from map(numpy, SIBLINGS.get(old, ()))
+            yield from (name(other) for other in SIBLINGS.get(old, ()) if other != old)
+        case ast.Attribute(value, old, ast.Load()):
+            yield from (but(node, attr=other) for other in SIBLINGS.get(old, ()) if other != old)
             if not is_called:
                 yield value
         case ast.Call():
-            yield from _calls(node, words)
+            yield from _calls(node, code)
+            yield from _options(node)
         case ast.Subscript(value, index, context):
             if not isinstance(index, ast.Tuple | ast.Constant):
-                yield but(node, slice=ast.Tuple([ast.Slice(), index], ast.Load()))
+                yield but(node, slice=ast.Tuple([ast.Slice(), index], LOAD))
             if isinstance(context, ast.Load):
                 yield value
         case ast.Slice(lower, upper):
@@ -152,66 +152,8 @@ def swaps(node: ast.expr, words: Vocabulary, *, is_called: bool) -> Iterator[ast
         case ast.Tuple(items) | ast.List(items):
             yield from (but(node, elts=other) for other in _reordered(items))
             if len(items) == 2 and ast.dump(items[0]) == ast.dump(items[1]):  # on a diagonal
-                alike = swaps(items[0], words, is_called=False)
+                alike = _swaps(items[0], code, is_called=False)
                 yield from (but(node, elts=[other, other]) for other in alike)
-
-
-def renamings(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
-    match node:
-        case ast.Constant(int() | float()):
-            yield from map(_name, words.variables)
-        case ast.Name(name) if name not in words.namespaces:
-            yield from (but(node, id=other) for other in words.variables if other != name)
-
-
-def is_a_quantity(node: ast.expr, words: Vocabulary) -> bool:
-    """Whether arithmetic on it could make sense."""
-    match node:
-        case ast.Constant(value):
-            return type(value) in (int, float)
-        case ast.Name(ctx=context) | ast.Attribute(ctx=context) | ast.Subscript(ctx=context):
-            return isinstance(context, ast.Load) and not _is_a_namespace(node, words)
-        case ast.Call(ast.Name("range" | "enumerate" | "zip")):
-            return False
-    return isinstance(
-        node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Compare | ast.BoolOp | ast.IfExp
-    )
-
-
-def wraps(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
-    one, two, whole = ast.Constant(1), ast.Constant(2), ast.Slice()
-    if isinstance(node, ast.Compare | ast.BoolOp):
-        yield from (ast.UnaryOp(ast.Not(), node), _apply("all", node), _apply("any", node))
-        return
-    if isinstance(node, ast.Constant):
-        return
-    yield ast.UnaryOp(ast.USub(), node)
-    for op, number in [(ast.Mult, two), (ast.Div, two), (ast.Pow, two), (ast.Add, one)]:
-        yield ast.BinOp(node, op(), number)
-    yield ast.BinOp(node, ast.Sub(), one)
-    yield from (ast.BinOp(one, op(), node) for op in (ast.Sub, ast.Div))
-    yield from (_apply(name, node) for name in APPLIED)
-    yield from (ast.Call(_name(function), [node], []) for function in words.functions)
-    yield ast.Call(_norm(), [node], [])
-    yield _apply("maximum", node, ast.Constant(0))
-    yield _apply("array", node, _name("float"))
-    yield ast.Subscript(node, ast.Tuple([whole, ast.Constant(None)], ast.Load()), ast.Load())
-    if isinstance(node, ast.Name):
-        yield from (ast.Subscript(node, _name(i), ast.Load()) for i in words.counters)
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
-        yield but(node, op=ast.Pow())
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.MatMult):
-        yield _apply("outer", node.left, node.right)
-
-
-def terms(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
-    variables, arguments = map(_name, words.variables), list(map(_name, words.arguments))
-    for op, variable in product((ast.Mult, ast.Add, ast.Sub, ast.Div), variables):
-        yield ast.BinOp(node, op(), variable)
-    for counter, argument in product(words.counters[:3], arguments):
-        yield ast.BinOp(node, ast.Mult(), ast.Subscript(argument, _name(counter), ast.Load()))
-    for length, argument in product((_name("len"), _norm()), arguments):
-        yield ast.BinOp(node, ast.Div(), ast.Call(length, [argument], []))
 
 
 def _arithmetic(node: ast.BinOp) -> Iterator[ast.expr]:
@@ -223,16 +165,36 @@ def _arithmetic(node: ast.BinOp) -> Iterator[ast.expr]:
     # With the brackets elsewhere.
     if isinstance(left, ast.BinOp):
         yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right))
+        yield ast.BinOp(ast.BinOp(left.left, op, right), left.op, left.right)
     if isinstance(right, ast.BinOp):
         yield ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
+    match left:  # inside the call, as with the square of a sum
+        case ast.Call(ast.Attribute(value) as method, []):
+            yield but(left, func=but(method, value=ast.BinOp(value, op, right)))
+        case ast.Call(_, [first, *rest]) if not isinstance(first, ast.Starred):
+            yield but(left, args=[ast.BinOp(first, op, right), *rest])
+    match right:
+        case ast.Call(_, [first, *rest]) if not isinstance(first, ast.Starred):
+            yield but(right, args=[ast.BinOp(left, op, first), *rest])
+    if isinstance(op, ast.Add | ast.Sub):  # with a factor on the other term
+        yield from (ast.BinOp(a, op, b) for a, b in _factor_moved(left, right))
+        yield from (ast.BinOp(a, op, b) for b, a in _factor_moved(right, left))
 
 
-def _constants(value: Any, words: Vocabulary) -> list[Any]:
+def _factor_moved(giver: ast.expr, taker: ast.expr) -> Iterator[tuple[ast.expr, ast.expr]]:
+    match giver:
+        case ast.BinOp(first, ast.Mult() | ast.Div() as op, second):
+            yield first, ast.BinOp(taker, op, second)
+            if isinstance(op, ast.Mult):
+                yield second, ast.BinOp(first, op, taker)
+
+
+def _constants(value: Any, code: Code) -> list[Any]:
     others: list[Any] = []
     if isinstance(value, bool):
         return [not value]
     if isinstance(value, str):
-        others = words.strings
+        others = [OPPOSITE_WORDS.get(value, value), *code.strings]
     elif isinstance(value, int | float):
         others = [value + 1, value - 1, *NUMBERS, -value]
         if abs(value) < 1:
@@ -242,52 +204,39 @@ def _constants(value: Any, words: Vocabulary) -> list[Any]:
     return [other for other in dict.fromkeys(others) if other != value]
 
 
-def _calls(node: ast.Call, words: Vocabulary) -> Iterator[ast.expr]:
-    function, args, keywords = node.func, node.args, node.keywords
-    yield from (arg for arg in args[:2] if not isinstance(arg, ast.Starred))
-    if isinstance(function, ast.Attribute) and not _is_a_namespace(function.value, words):
-        yield function.value
+def _calls(node: ast.Call, code: Code) -> Iterator[ast.expr]:
+    function, args = node.func, node.args
+    operands = [arg for arg in args[:2] if not isinstance(arg, ast.Starred)]
+    if isinstance(function, ast.Attribute) and not code.is_a_namespace(function.value):
+        operands.insert(0, function.value)
+    yield from operands
     yield from (but(node, args=other) for other in _reordered(args))
     if args[1:]:
         yield from (but(node, args=args[:-1]), but(node, args=args[1:]))
+    match operands:
+        case [left, right]:
+            yield from (ast.BinOp(left, op(), right) for op in (ast.Mult, ast.MatMult, ast.Pow))
+    match args:
+        case [ast.BinOp(left, op, right), *rest]:  # outside the call
+            yield ast.BinOp(but(node, args=[left, *rest]), op, right)
+            yield ast.BinOp(left, op, but(node, args=[right, *rest]))
+
+
+def _options(node: ast.Call) -> Iterator[ast.expr]:
+    function, args, keywords = called_name(node), node.args, node.keywords
     for keyword in keywords:
         yield but(node, keywords=[other for other in keywords if other is not keyword])
-    name = function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
-    if name in ALONG_AN_AXIS:
-        for option, value in [("axis", 0), ("axis", 1), ("axis", -1), ("keepdims", True)]:
+    for option, value in OPTIONS.get(function, ()):
+        if all(keyword.arg != option for keyword in keywords):
             yield but(node, keywords=[*keywords, ast.keyword(option, ast.Constant(value))])
-    if name in ("range", "enumerate"):
+    if function == "clip" and args[1:]:  # with no bound on one side
+        yield but(node, args=[*args[:-1], ast.Constant(None)])
+        yield but(node, args=[*args[:-2], ast.Constant(None), args[-1]])
+    if function in ("range", "enumerate"):
         one = ast.Constant(1)
-        yield but(node, args=[one, *args] if name == "range" else [*args, one])
-    if name == "range" and len(args) == 1:
-        yield but(node, args=[ast.BinOp(args[0], ast.Mult(), ast.Constant(100))])
+        yield but(node, args=[one, *args] if function == "range" else [*args, one])
 
 
 def _reordered(items: list[ast.expr]) -> Iterator[list[ast.expr]]:
     for i in range(min(len(items) - 1, 6)):
         yield [*items[:i], items[i + 1], items[i], *items[i + 2 :]]
-
-
-def _is_a_namespace(node: ast.expr, words: Vocabulary) -> bool:
-    match node:
-        case ast.Name(name):
-            return name in words.namespaces
-        case ast.Attribute(_, "linalg" | "random" | "newaxis"):
-            return True
-    return False
-
-
-def _name(name: str) -> ast.Name:
-    return ast.Name(name, ast.Load())
-
-
-def _numpy(name: str) -> ast.Attribute:
-    return ast.Attribute(_name(NUMPY), name, ast.Load())
-
-
-def _norm() -> ast.Attribute:
-    return ast.Attribute(_numpy("linalg"), "norm", ast.Load())
-
-
-def _apply(name: str, *args: ast.expr) -> ast.Call:
-    return ast.Call(_numpy(name), list(args), [])

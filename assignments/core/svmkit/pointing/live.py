@@ -21,7 +21,7 @@ from ..checking import Checked
 from ..edition import KIT, Edition
 from ..judge import Trial
 from ..kernel import Kernel
-from ..marks import Pointer
+from ..marks import Evidence, Pointer
 from ..questions import FunctionQuestion
 from ..runs.run import RERUNNING
 
@@ -78,6 +78,7 @@ def _start(request: Request, stack: ExitStack) -> Callable[[], tuple[Pointer, ..
         with suppress(subprocess.TimeoutExpired):
             process.wait(max(deadline - time.monotonic(), 0))
         whole_lines = (folder / "found").read_text(encoding="utf-8").split("\n")[:-1]
-        return tuple(Pointer(**json.loads(line)) for line in whole_lines)
+        found = map(json.loads, whole_lines)
+        return tuple(Pointer(**each | {"evidence": Evidence(each["evidence"])}) for each in found)
 
     return wait

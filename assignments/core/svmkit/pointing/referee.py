@@ -1,10 +1,10 @@
 """Judge what edits return: each distinct value once, and with the judge's own work counted."""
 
+import pickle
 from typing import Any
 
 from ..judge import verdict
 from ..outcomes import Returned
-from ..plain import encode
 from ..questions import Autograded, Frozen
 from .steps import OutOfSteps, Steps
 
@@ -22,7 +22,7 @@ class Referee:
         """Empty if the value is right."""
         if value is None:
             return "It gives no result."
-        key = id(case), hash(encode(value))
+        key = id(case), hash(pickle.dumps(value))
         if key not in self._known:
             steps = Steps({}, MOST_CALLS)
             try:

@@ -1,148 +1,161 @@
-"""Try an answer's edits, smallest first, and point at those that pass.
+"""Try an answer's edits, smallest first, and point at those that pass, or else at clues.
 
 All work is counted in steps, so the same answer always gets the same pointers.
 """
 
-from collections.abc import Iterator
-from itertools import islice
-from typing import Protocol
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
 
-from ..judge import Trial
-from ..marks import Pointer
-from ..outcomes import Outcome, Returned
+from ..judge import Trial, gave_a_value
+from ..marks import Evidence, Pointer
+from ..outcomes import Cause, Missing, Outcome, Raised, Returned
 from ..plain import size
-from .bench import Attempt, Tried
 from .edits import Size
-from .referee import Referee
+from .symptoms import symptoms_of
+from .trying import Tries, Workbench
 
 MOST_POINTERS = 3
-STEPS_IN_ALL = 1_200_000  # a step takes about a microsecond
-STEPS_IF_NAMED = 300_000  # after the swaps, since the student already has a hint
-STEPS_FOR_MORE = 80_000  # to look for a second line, or as many as the first one took
-STEPS_TO_EDIT = 200  # what it costs to make one edit, before any of it runs
-STEPS_UNEDITED = 30_000  # beyond these, the answer's own cost is no guide to a repair's
+MOST_CLUES = 2
+STEPS_IN_ALL = 1_000_000  # a step takes a microsecond or two
+# If a mistake has been named, the student has a hint already.
+STEPS_IF_NAMED, STEPS_AFTER_SWAPS_IF_NAMED = 400_000, 120_000
+STEPS_FOR_MORE = 25_000  # to look for a second line, or for an edit that passes in part
 COSTLY = 1000  # steps for one case, which make it worth looking for a cheaper one
-BATCH = 20
+BATCH = 4000  # in steps, as far as the unedited code is a guide
 SECOND_CHANCE = 20  # times the steps, for edits that were cut short
-
-
-class Workbench(Protocol):
-    """A Bench, here or in another process."""
-
-    def edits(self, size: Size) -> list[int]: ...
-    def attempt(self, attempt: Attempt) -> list[Tried]: ...
-    def pointer(self, number: int) -> Pointer: ...
+OUTSIDE_THE_CODE = (Cause.SYSTEM, Cause.HELPER_IMPORT)  # as with a missing file
+STRENGTH = list(Evidence).index
 
 
 def find_pointers(bench: Workbench, trial: Trial) -> Iterator[Pointer]:
-    """One for each line on which some edit passes: the hidden cases too, if the trial had any."""
+    """At most one for each line. An edit has to pass the hidden cases too, if the trial had any."""
     if not any(trial.verdicts.values()):  # as when the time ran out before its cases
         return iter(())
+    if any(map(_failed_outside_the_code, trial.outcomes.values())):
+        return iter(())
     return islice(_Search(bench, trial).pointers(), MOST_POINTERS)
+
+
+def _failed_outside_the_code(outcome: Outcome) -> bool:
+    return isinstance(outcome, Raised | Missing) and outcome.cause in OUTSIDE_THE_CODE
 
 
 def _size_of(outcome: Outcome | None) -> int:
     return size(outcome.value) if isinstance(outcome, Returned) else 0
 
 
+def _one_a_line(pointers: Iterable[Pointer]) -> list[Pointer]:
+    first: dict[tuple[int, int], Pointer] = {}
+    for pointer in pointers:
+        first.setdefault((pointer.cell, pointer.line), pointer)
+    return list(first.values())
+
+
 class _Search:
     def __init__(self, bench: Workbench, trial: Trial) -> None:
-        self.bench, self.question, self.outcomes = bench, trial.question, trial.outcomes
-        self.referee = Referee(trial.question)
-        cases = trial.question.cases
+        self.bench, self.trial = bench, trial
+        question, cases = trial.question, trial.question.cases
         hidden = any(not cases[i].public for i in trial.verdicts)
-        by_size = sorted(
+        self.by_size = sorted(
             (i for i, case in enumerate(cases) if hidden or case.public),
             key=lambda i: size(cases[i].calls) + _size_of(trial.outcomes.get(i)),
         )
-        self.smallest = by_size[0]
-        self.failed = [i for i in by_size if trial.verdicts.get(i)]
+        self.failed = [i for i in self.by_size if trial.verdicts.get(i)]
+        self.passed = [i for i in self.by_size if i in trial.verdicts and i not in self.failed]
         self.first = self.failed[0]  # the case that every edit meets
-        self.others = sorted(by_size, key=lambda i: i not in self.failed)
-        hints = trial.mark(hidden=hidden).hints
-        self.is_named = any(mistake.name in hints for mistake in trial.question.mistakes)
-        self.left = STEPS_IN_ALL
-        self.lines: set[tuple[int, int]] = set()
-        self.cut_short: list[int] = []
-        self._unedited: dict[int, Tried] = {}
+        self.all = sorted(self.by_size, key=lambda i: i not in self.failed)
+        mark = trial.mark(hidden=hidden)
+        self.is_answered = mark.answered
+        self.is_named = any(mistake.name in mark.hints for mistake in question.mistakes)
+        self.tries = Tries(bench, question, STEPS_IF_NAMED if self.is_named else STEPS_IN_ALL)
+        self.line_of: dict[int, int] = {}  # by edit
+        self.lines: set[int] = set()  # on which an edit has passed
+        self.near_misses: list[int] = []  # the edits that pass the first case, but not all
 
     def pointers(self) -> Iterator[Pointer]:
-        if self._as_it_is(self.first).steps > COSTLY:
-            self.first = min(self.failed[:4], key=lambda i: self._as_it_is(i).steps)
-        self.others.remove(self.first)
+        tries = self.tries
+        if tries.unedited(self.first).steps > COSTLY and not self._is_too_costly():
+            self.first = min(self.failed[:4], key=lambda i: tries.unedited(i).steps)
         if not self._fails_as_before():
             return
-        for edit_size in Size:
-            if self.left <= 0 or len(self.lines) > 1 or (self.lines and edit_size is Size.TERM):
+        if self._is_too_costly():
+            tries.left = 0
+        yield from self._of_size(Size.SWAP)
+        if self.lines:
+            return
+        clues = []
+        if self.is_answered:
+            clues = self.bench.clues(symptoms_of(self.trial, self.by_size, tries.referee))
+        if self.is_named:
+            tries.left = min(tries.left, STEPS_AFTER_SWAPS_IF_NAMED)
+        for edit_size in list(Size)[1:]:
+            yield from self._of_size(edit_size)
+            if self.lines:
                 return
-            self.cut_short = []
-            yield from self._among(self.bench.edits(edit_size), patience=1)
-            if not self.lines:
-                kept, self.left = self.left * 3 // 4, self.left // 4
-                yield from self._among([*self.cut_short], SECOND_CHANCE)
-                self.left += 0 if self.lines else kept
-            if self.is_named and edit_size is Size.SWAP:
-                self.left = min(self.left, STEPS_IF_NAMED)
+        found = sorted(chain(clues, self._partial()), key=lambda clue: STRENGTH(clue.evidence))
+        yield from _one_a_line(found)[:MOST_CLUES]
+
+    def _of_size(self, edit_size: Size) -> Iterator[Pointer]:
+        tries = self.tries
+        if tries.left <= 0:
+            return
+        edits = dict(self.bench.edits(edit_size))
+        self.line_of |= edits
+        tries.cut_short = []
+        yield from self._among([*edits], patience=1)
+        if not self.lines:
+            kept, tries.left = tries.left * 3 // 4, tries.left // 4
+            yield from self._among([*tries.cut_short], SECOND_CHANCE)
+            tries.left += 0 if self.lines else kept
 
     def _among(self, edits: list[int], patience: int) -> Iterator[Pointer]:
+        tries = self.tries
         # Most edits break even a case that passed, so a far cheaper one of those goes first.
-        sift = 3 * self._as_it_is(self.smallest).steps < self._as_it_is(self.first).steps > COSTLY
-        for start in range(0, len(edits), BATCH):
-            batch = edits[start : start + BATCH]
+        smallest, cost = self.by_size[0], tries.unedited(self.first).steps
+        sift = cost > COSTLY and 3 * tries.unedited(smallest).steps < cost
+        count = max(BATCH // (patience * (cost + 100)), 2)
+        for start in range(0, len(edits), count):
+            batch = [n for n in edits[start : start + count] if self.line_of[n] not in self.lines]
             if sift:
-                batch = self._passing(batch, self.smallest, patience)
-            for number in self._passing(batch, self.first, patience):
-                pointer = self.bench.pointer(number)
-                line = pointer.cell, pointer.line
-                if line not in self.lines and self._passes_the_others(number, patience):
-                    self.lines.add(line)
-                    self.left = min(self.left, max(STEPS_FOR_MORE, STEPS_IN_ALL - self.left))
-                    yield pointer
+                batch = tries.passing(batch, smallest, patience, seeded=False)
+            for number in tries.passing(batch, self.first, patience, seeded=False):
+                if self.line_of[number] not in self.lines and self._passes_all(number, patience):
+                    self.lines.add(self.line_of[number])
+                    tries.left = min(tries.left, STEPS_FOR_MORE)
+                    yield self.bench.pointer(number)
 
-    def _passes_the_others(self, number: int, patience: int) -> bool:
-        for case in self.others:
-            if not self._passing([number], case, patience):
-                self.others.sort(key=lambda i: i != case)  # it is likely to stop the next one too
+    def _passes_all(self, number: int, patience: int) -> bool:
+        for case in self.all:
+            if not self.tries.passing([number], case, patience):
+                self.all.sort(key=lambda i: i != case)  # it is likely to stop the next one too
+                self.near_misses.append(number)
                 return False
         return True
 
-    def _passing(self, edits: list[int], case: int, patience: int) -> list[int]:
-        if self.left <= 0:
-            return []
-        calls, unedited = self.question.cases[case].calls, self._as_it_is(case)
-        steps = 500 + 30 * size(calls) + (0 if unedited.cut_short else 3 * unedited.steps)
-        passing = []
-        while edits and self.left > 0:
-            results = self.bench.attempt(
-                Attempt([*edits], case, calls, patience * steps, self.left)
-            )
-            for number, tried in zip(edits, results, strict=False):
-                self.left -= STEPS_TO_EDIT + tried.steps + size(tried.value) // 10
-                if tried.cut_short:
-                    self.cut_short.append(number)
-                elif self._passes(case, tried):
-                    passing.append(number)
-            edits = edits[len(results) :]
-        return passing
+    def _partial(self) -> Iterator[Pointer]:
+        """An edit that mends half of the failures, and breaks nothing. Less may well be chance."""
+        tries = self.tries
+        tries.left = STEPS_FOR_MORE
+        for number in self.near_misses if self.passed[1:] else ():
+            if all(tries.passing([number], case) for case in self.passed):
+                mended = sum(len(tries.passing([number], case)) for case in self.failed)
+                if tries.left > 0 and len(self.failed) / 2 <= mended < len(self.failed):
+                    pointer = self.bench.pointer(number)
+                    if pointer.evidence is Evidence.EDIT:
+                        yield replace(pointer, evidence=Evidence.PARTIAL_EDIT)
+                        return
 
-    def _as_it_is(self, case: int) -> Tried:
-        if case not in self._unedited:
-            calls = self.question.cases[case].calls
-            attempt = Attempt([None], case, calls, STEPS_UNEDITED, STEPS_UNEDITED)
-            (self._unedited[case],) = self.bench.attempt(attempt)
-            self.left -= self._unedited[case].steps
-        return self._unedited[case]
+    def _is_too_costly(self) -> bool:
+        """As opposed to endless, which an edit may cure."""
+        return self._had_a_value() and self.tries.unedited(self.first).cut_short
 
-    def _passes(self, case: int, tried: Tried) -> bool:
-        before = self.referee.steps
-        objection = self.referee.objection(self.question.cases[case], tried.value)
-        self.left -= self.referee.steps - before
-        return not objection
+    def _had_a_value(self) -> bool:
+        return gave_a_value(self.tries.cases[self.first], self.trial.outcomes[self.first])
 
     def _fails_as_before(self) -> bool:
         """If the answer behaves differently here, nothing learnt here would be true."""
-        unedited, before = self._as_it_is(self.first), self.outcomes[self.first]
-        had_a_value = isinstance(before, Returned) and before.value is not None
-        if had_a_value and unedited.value is None and not unedited.cut_short:
+        unedited = self.tries.unedited(self.first)
+        if self._had_a_value() and unedited.value is None and not unedited.cut_short:
             return False
-        return not self._passes(self.first, unedited)
+        return not self.tries.passes(self.first, unedited)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+Line = tuple[str, int]  # a file's name, and a number
+
 
 class OutOfSteps(BaseException):
     pass
@@ -16,7 +18,7 @@ class Steps:
     def __init__(self, namespace: dict[str, Any], most: int, *, in_libraries: bool = True) -> None:
         self.namespace, self.most, self.in_libraries = namespace, most, in_libraries
         self.taken = 0
-        self.lines: set[int] = set()  # the numbers of those that ran
+        self._tracer = self._on_line
 
     def run(self, function: Callable[..., Any], *args: Any) -> Any:
         before = sys.gettrace()
@@ -28,7 +30,7 @@ class Steps:
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         if frame.f_globals is self.namespace:
-            return self._on_line
+            return self._tracer
         self.taken += self.in_libraries
         if self.taken > self.most:
             raise OutOfSteps
@@ -36,7 +38,18 @@ class Steps:
 
     def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.taken += 1
-        self.lines.add(frame.f_lineno)
         if self.taken > self.most:
             raise OutOfSteps
-        return self._on_line
+        return self._tracer
+
+
+class Coverage(Steps):
+    """Also notes the lines that run."""
+
+    def __init__(self, namespace: dict[str, Any], most: int) -> None:
+        super().__init__(namespace, most)
+        self.lines: set[Line] = set()
+
+    def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
+        self.lines.add((frame.f_code.co_filename, frame.f_lineno))
+        return super()._on_line(frame, event, arg)

@@ -1,16 +1,18 @@
 """Go through the steps in order. One that fails proves nothing, and the rest are still tried."""
 
+from ..notation.invalid import Invalid
 from .formulas import evaluate
+from .parameters import Parameters
 from .reading import FORM
-from .report import Invalid, Line, Report, Steps
+from .report import Line, Report, Steps
 from .rules import RULES, Derivation
 from .slips import require_cited, unknown_rule
 from .terms import XZ, Exp, Value, Work, factors
 from .text import text
 
 
-def check_steps(steps: Steps, goal: str | None) -> Report:
-    derivation, lines = Derivation(), []
+def check_steps(steps: Steps, goal: str | None, parameters: Parameters) -> Report:
+    derivation, lines = Derivation(Work(parameters)), []
     for i, step in enumerate(steps):
         try:
             kernel = _derived(derivation, steps, i)
@@ -22,10 +24,10 @@ def check_steps(steps: Steps, goal: str | None) -> Report:
     problem, kind = _first_problem(lines)
     if goal is None:
         return Report(tuple(lines), problem, kind)
-    target = evaluate(Work(), goal, {})
+    target = evaluate(Work(parameters), goal, {})
     kernels = list(derivation.kernels.values())
     if not problem:
-        problem, kind = _distance(kernels, target, goal)
+        problem, kind = _distance(Work(parameters), kernels, target, goal)
     couplings = [_coupling(kernel) for kernel in kernels if not kernel.is_Add]
     exponential = any(c and all(atom.func == Exp for atom, _ in c) for c in couplings)
     coupled = _coupling(target) in couplings
@@ -65,10 +67,10 @@ def _first_problem(lines: list[Line]) -> tuple[str, str]:
     return "", ""
 
 
-def _distance(kernels: list[Value], target: Value, goal: str) -> tuple[str, str]:
+def _distance(work: Work, kernels: list[Value], target: Value, goal: str) -> tuple[str, str]:
     """What is left to do, when every step holds."""
     try:
-        if Work().same(kernels[-1], target):
+        if work.same(kernels[-1], target):
             return "", ""
     except Invalid as invalid:
         return f"Step {len(kernels)} cannot be compared with the goal. {invalid}", invalid.kind

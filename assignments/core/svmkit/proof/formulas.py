@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from sympy import Rational, S
 
+from ..notation.invalid import Invalid, too_large
 from . import functions
 from .reading import is_exponential, parse
-from .report import Invalid, too_large
-from .terms import GAMMA, XX, XZ, ZZ, Cos, Sin, Value, Work
+from .terms import XX, XZ, ZZ, Cos, Sin, Value, Work
 
 
 @dataclass
@@ -21,11 +21,12 @@ class Vector:
     z: Value
 
 
-BUILT_IN = {"gamma": GAMMA, "x": Vector(S.One, S.Zero), "z": Vector(S.Zero, S.One)}
+BUILT_IN = {"x": Vector(S.One, S.Zero), "z": Vector(S.Zero, S.One)}
 
 
 def evaluate(work: Work, formula: str, names: Mapping[str, Value]) -> Value:
-    return _scalar(_Formula(work, {**names, **BUILT_IN}).value(parse(formula)))
+    parameters = {symbol.name: symbol for symbol in work.kinds}
+    return _scalar(_Formula(work, {**names, **parameters, **BUILT_IN}).value(parse(formula)))
 
 
 @dataclass
@@ -48,15 +49,14 @@ class _Formula:
                 return self.times(one, self.value(operand))
             case ast.BinOp(left, op, right):
                 return self.combine(self.value(left), op, self.value(right))
-            case ast.Attribute(operand):
-                return self.call("factorial", self.value(operand))
             case ast.Call(ast.Name("dot"), [left, right]):
                 return self.times(self.value(left), self.value(right))
             case ast.Call(ast.Name(name), [operand]):
                 return self.call(name, self.value(operand))
+        known = ", ".join(["x", "z", *map(str, self.work.kinds)])
         raise Invalid(
             "syntax",
-            f"The name {ast.unparse(node):.40} means nothing here. A formula may use x, z, gamma, "
+            f"The name {ast.unparse(node):.40} means nothing here. A formula may use {known}, "
             "the names of valid earlier steps, and in a series' coefficients and powers, n.",
         )
 
@@ -66,7 +66,7 @@ class _Formula:
                 return self.add(a, b)
             case ast.Sub():
                 return self.add(a, self.times(S.NegativeOne, b))
-            case ast.Mult():
+            case ast.Mult() | ast.MatMult():
                 return self.times(a, b)
             case ast.Div():
                 return self.times(a, functions.power(self.work, _scalar(b), S.NegativeOne))

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from sympy import Integer, Mul, S, factorint
 
-from .report import Invalid, too_large
+from ..notation.invalid import Invalid, too_large
+from ..notation.kinds import Kind
 from .signs import is_negative, is_positive, sign
 from .terms import (
     Cos,
@@ -15,6 +16,7 @@ from .terms import (
     Group,
     Log,
     N,
+    Raised,
     Sin,
     Value,
     Work,
@@ -28,6 +30,10 @@ from .text import text
 
 def power(work: Work, base: Value, exponent: Value) -> Value:
     if not exponent.is_Rational:
+        if _is_linear_in_whole_parameters(work, exponent):
+            parts = [term.as_coeff_Mul() for term in terms(exponent)]
+            raised = [power(work, _to_the(work, base, symbol), times) for times, symbol in parts]
+            return work.times(*raised)
         if (line := linear_in_n(exponent)) is None:
             return exp(work, work.times(exponent, log(work, base)))
         ratio, first = (power(work, base, part) for part in line)
@@ -42,6 +48,35 @@ def power(work: Work, base: Value, exponent: Value) -> Value:
     if not sign(work, base):
         raise _undefined(f"It takes a root of {text(base)}, which must never be negative")
     return root(work, base, exponent)
+
+
+def is_whole(work: Work, value: Value) -> bool:
+    """Whether it is sure to be 0, 1, 2, ..., as 2p + 1 is for a whole p."""
+    numbers = map(coefficient, terms(value))
+    is_counted = all(number.q == 1 and number.p >= 0 for number in numbers)
+    return is_counted and _is_linear_in_whole_parameters(work, value)
+
+
+def _is_linear_in_whole_parameters(work: Work, value: Value) -> bool:
+    symbols = [term.as_coeff_Mul()[1] for term in terms(value)]
+    return all(symbol == 1 or work.kinds.get(symbol) is Kind.WHOLE for symbol in symbols)
+
+
+def _to_the(work: Work, base: Value, whole: Value) -> Value:
+    """To the power 1, or of a whole parameter. Factor by factor, so that (ab)^p is a^p·b^p."""
+    if whole == 1:
+        return base
+
+    def raised(piece: Value) -> Value:
+        if is_positive(work, piece):
+            return exp(work, work.times(whole, log(work, piece)))
+        return work.atom(Raised, piece, whole)
+
+    if base.is_Add:
+        return work.times(*map(raised, base.primitive()))
+    pieces = [(atom.args[0] if atom.func == Group else atom, own) for atom, own in factors(base)]
+    powers = [power(work, raised(piece), own) for piece, own in pieces]
+    return work.times(raised(coefficient(base)), *powers)
 
 
 def root(work: Work, base: Value, exponent: Value) -> Value:
@@ -108,6 +143,7 @@ ATOMS: dict[Value, Callable[..., Value]] = {
     Exp: exp,
     Log: log,
     Geometric: power,
+    Raised: power,
     Factorial: factorial,
     Sin: lambda work, value: work.atom(Sin, value),
     Cos: lambda work, value: work.atom(Cos, value),

@@ -5,18 +5,6 @@ from dataclasses import dataclass
 Steps = tuple[tuple[str, ...], ...]
 
 
-class Invalid(Exception):
-    """Why a step is not accepted. `kind` sorts the reasons, so that an exercise can add hints."""
-
-    def __init__(self, kind: str, message: str) -> None:
-        super().__init__(message)
-        self.kind = kind
-
-
-def too_large() -> Invalid:
-    return Invalid("too large", "It is too large to check. Use smaller numbers and formulas.")
-
-
 @dataclass(frozen=True)
 class Line:
     step: tuple[str, ...]

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ..notation.invalid import Invalid
 from . import series
 from .formulas import evaluate
-from .functions import linear_in_n, substitute
+from .functions import is_whole, linear_in_n, power, substitute
 from .reading import MOST_ITEMS
-from .report import Invalid
 from .signs import is_negative, sign
 from .terms import POINTS, XX, XZ, ZZ, N, Value, Work
 from .text import text
@@ -28,9 +28,7 @@ class Derivation:
         if not sign(self.work, value):
             if is_negative(self.work, value):
                 raise Invalid("negative", f"The constant {text(value)} is negative.")
-            raise Invalid(
-                "sign", f"The checker cannot show that {text(value)} ≥ 0 for every gamma > 0."
-            )
+            raise Invalid("sign", f"The checker cannot show that {text(value)} is never negative.")
         return value
 
     def scale(self, k: str, c: str) -> Value:
@@ -44,9 +42,9 @@ class Derivation:
 
     def power(self, k: str, p: str) -> Value:
         kernel, exponent = self.kernels[k], self.value(p)
-        if not exponent.is_Integer or exponent.p < 0:
+        if not is_whole(self.work, exponent):
             raise Invalid("power", f"The power must be 0, 1, 2, ..., but it is {text(exponent)}.")
-        return self.work.whole_power(kernel, exponent.p)
+        return power(self.work, kernel, exponent)
 
     def series(self, k: str, a: str, powers: str = "n") -> Value:
         kernel, names = self.kernels[k], self.kernels | {"n": N}

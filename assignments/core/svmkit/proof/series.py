@@ -9,8 +9,8 @@ from math import comb
 
 from sympy import Integer, Mul, Rational, S, Symbol
 
+from ..notation.invalid import Invalid
 from .functions import exp, factorial, hyperbolic, linear_in_n, power, substitute
-from .report import Invalid
 from .signs import is_negative, is_positive, sign
 from .terms import XX, XZ, ZZ, Factorial, Geometric, N, Value, Work, coefficient, factors, terms
 from .text import text
@@ -111,7 +111,7 @@ def _geometric(work: Work, part: Term, kernel: Value, step: int) -> Value:
         raise Invalid(
             "diverges",
             f"The series diverges wherever {text(u)} is 1 or more in size, and the checker "
-            "finds nothing that keeps it below 1 for all x, z and gamma.",
+            "finds nothing that keeps it below 1 for all points and parameters.",
         )
     gap = work.subtract(S.One, u)
     work.positive.add(gap.primitive()[1])

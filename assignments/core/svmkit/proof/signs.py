@@ -1,11 +1,11 @@
-"""What can be shown of a value's sign, for all points, all gamma > 0 and all n = 0, 1, 2, ..."""
+"""What can be shown of a value's sign, for all points, all parameters and all n = 0, 1, 2, ..."""
 
 from enum import IntEnum
 
 from sympy import Poly, S
 
+from ..notation.kinds import Kind
 from .terms import (
-    GAMMA,
     XX,
     ZZ,
     Exp,
@@ -13,6 +13,7 @@ from .terms import (
     Geometric,
     Group,
     N,
+    Raised,
     Value,
     Work,
     bits,
@@ -58,19 +59,24 @@ def _of_term(work: Work, term: Value) -> Sign:
 
 
 def _of_factor(work: Work, atom: Value, power: Value) -> Sign:
-    if atom == GAMMA or atom.func in (Exp, Factorial) or (atom.func == Group and power.p < 0):
+    is_always_positive = work.kinds.get(atom) is Kind.POSITIVE or atom.func in (Exp, Factorial)
+    if is_always_positive or (atom.func == Group and power.p < 0):
         return Sign.POSITIVE
-    inside = sign(work, atom.args[0]) if atom.func in (Group, Geometric) else Sign.UNKNOWN
-    if atom in (XX, ZZ, N) or atom.func == Group or (power.q == 1 and power.p % 2 == 0):
+    inside = sign(work, atom.args[0]) if atom.func in (Group, Geometric, Raised) else Sign.UNKNOWN
+    if atom in _never_negative(work) or atom.func == Group or (power.q == 1 and power.p % 2 == 0):
         return max(inside, Sign.NOT_NEGATIVE)
     return inside
+
+
+def _never_negative(work: Work) -> set[Value]:
+    return {XX, ZZ, N, *(symbol for symbol, kind in work.kinds.items() if kind is not Kind.NUMBER)}
 
 
 def _of_polynomial(work: Work, value: Value) -> Sign:
     """A small polynomial in one unknown ≥ 0, such as (gamma - 1)², by counting its roots."""
     powers = [factor for term in terms(value) for factor in factors(term)]
     unknowns = {atom for atom, _ in powers}
-    if not value.is_Add or len(unknowns) != 1 or not unknowns <= {GAMMA, XX, ZZ, N}:
+    if not value.is_Add or len(unknowns) != 1 or not unknowns <= _never_negative(work):
         return Sign.UNKNOWN
     if any(power not in range(7) for _, power in powers):
         return Sign.UNKNOWN
@@ -82,5 +88,6 @@ def _of_polynomial(work: Work, value: Value) -> Sign:
     repeats = [times for part, times in parts if part.count_roots(0) > int(part.eval(0) == 0)]
     if polynomial.LC() < 0 or any(times % 2 for times in repeats):
         return Sign.UNKNOWN
-    vanishes = repeats or (polynomial.eval(0) == 0 and GAMMA not in unknowns)
+    can_be_zero = work.kinds.get(unknowns.pop()) is not Kind.POSITIVE
+    vanishes = repeats or (polynomial.eval(0) == 0 and can_be_zero)
     return Sign.NOT_NEGATIVE if vanishes else Sign.POSITIVE

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
+from ..notation.invalid import Invalid
 from .reading import FORM, LONGEST
-from .report import Invalid
 from .rules import RULES
 
 

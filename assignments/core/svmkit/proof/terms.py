@@ -6,17 +6,19 @@ never starts a search or a numerical evaluation, and each operation is paid for 
 
 from typing import Any
 
-from sympy import Add, Function, Mul, S, symbols
+from sympy import Add, Function, Mul, S, Symbol, symbols
 
-from .report import too_large
+from ..notation.invalid import too_large
+from .parameters import DEFAULT, Parameters
 
 Value = Any  # a sympy expression in normal form
 
-GAMMA, XZ, XX, ZZ, N = symbols("gamma xz xx zz n")
+XZ, XX, ZZ, N = symbols("xz xx zz n")
 POINTS = {XZ, XX, ZZ}  # x·z, ‖x‖² and ‖z‖²
 Exp = Function("Exp")  # of one term, whose coefficient has become the power of this atom
 Group = Function("Group")  # its argument, known to be ≥ 0, kept whole under a root or a division
 Geometric = Function("Geometric")  # its first argument to the power of its second, which is n
+Raised = Function("Raised")  # the same, where the second is a whole parameter
 Factorial, Log, Sin, Cos = map(Function, ["Factorial", "Log", "Sin", "Cos"])
 
 BUDGET = 40_000  # nodes handled, for a whole proof
@@ -44,7 +46,8 @@ def bits(number: Value) -> int:
 class Work:
     """Arithmetic in normal form, on a budget. It is counted, not timed, so verdicts repeat."""
 
-    def __init__(self) -> None:
+    def __init__(self, parameters: Parameters = DEFAULT) -> None:
+        self.kinds = {Symbol(name): kind for name, kind in parameters}
         self.budget = BUDGET
         self.positive: set[Value] = set()  # sums that a rule has shown to be > 0 everywhere
         self._sizes: dict[Value, int] = {}

@@ -2,7 +2,7 @@
 
 from sympy import Add
 
-from .terms import XX, XZ, ZZ, Exp, Geometric, Group, Value, coefficient, factors, terms
+from .terms import XX, XZ, ZZ, Exp, Geometric, Group, Raised, Value, coefficient, factors, terms
 
 LONGEST = 200
 
@@ -30,8 +30,9 @@ def _factor(atom: Value, power: Value) -> str:
         base, power = "|x|" if atom == XX else "|z|", 2 * power
     elif atom.is_Symbol:
         base = str(atom) if atom != XZ else "x.z" if power == 1 else "(x.z)"
-    elif atom.func == Geometric:
-        base = f"({text(atom.args[0])})^n" if power == 1 else f"(({text(atom.args[0])})^n)"
+    elif atom.func in (Geometric, Raised):
+        base = f"({text(atom.args[0])})^{atom.args[1]}"
+        base = base if power == 1 else f"({base})"
     else:
         base = f"{'' if atom.func == Group else atom.name.lower()}({text(atom.args[0])})"
     if power == 1:

@@ -8,7 +8,22 @@ from zlib import crc32
 
 import numpy as np
 
-_entropy = random.Random(0)
+
+class _Entropy:
+    """Seeded on first use, since seeding is slow and few answers need it."""
+
+    def __init__(self) -> None:
+        self.seed, self.source = 0, random.Random(0)
+        self.is_seeded = True
+
+    def bits(self, count: int) -> int:
+        if not self.is_seeded:
+            self.source.seed(self.seed)
+            self.is_seeded = True
+        return self.source.getrandbits(count)
+
+
+_entropy = _Entropy()
 
 
 def reseed(label: str) -> None:
@@ -16,7 +31,7 @@ def reseed(label: str) -> None:
     seed = crc32(label.encode())
     random.seed(seed)
     np.random.seed(seed)
-    _entropy.seed(seed + 1)
+    _entropy.seed, _entropy.is_seeded = seed + 1, False
 
 
 @contextmanager
@@ -27,9 +42,9 @@ def fixed_entropy() -> Iterator[None]:
     saved = numpy.randbits, random.Random.seed, random.seed
 
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        saved[1](self, _entropy.getrandbits(64) if a is None else a, version)
+        saved[1](self, _entropy.bits(64) if a is None else a, version)
 
-    numpy.randbits, python.Random.seed = _entropy.getrandbits, seed
+    numpy.randbits, python.Random.seed = _entropy.bits, seed
     python.seed = python._inst.seed
     try:
         yield
