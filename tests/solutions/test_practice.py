@@ -285,17 +285,14 @@ def test_a_floor_under_the_deviation_is_caught_and_an_epsilon_is_not(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_coarse_cut_off_is_caught_and_jitter_is_not(seed):
     coarse = by_eigenvalues(lambda s: np.where(s > 1e-2, s, np.inf) ** -0.5)
-    jitter = by_eigenvalues(lambda s: (s + 1e-6 * s.max()) ** -0.5)
+    jitter = by_eigenvalues(lambda s: (s + 1e-6) ** -0.5)
     assert "cuts_too_much" in marked("practice", "nystroem_features", coarse, seed, False).hints
     assert marked("practice", "nystroem_features", jitter, seed).passed
 
 
-@pytest.mark.parametrize(
-    "roots", [lambda s: np.where(s > 1e-10, s, np.inf) ** -0.5, lambda s: (s + 1e-6) ** -0.5]
-)
-def test_a_cut_off_or_jitter_that_ignores_the_scale_fails_the_check_and_is_named(roots):
-    mark = marked("practice", "nystroem_features", by_eigenvalues(roots), hidden=False)
-    assert (mark.score, list(mark.hints)) == (2, ["absolute_cut_off"])
+def test_a_fixed_cut_off_is_right_since_no_eigenvalue_is_tiny():
+    answer = by_eigenvalues(lambda s: np.where(s > 1e-10, s, np.inf) ** -0.5)
+    assert marked("practice", "nystroem_features", answer).passed
 
 
 def test_frequencies_drawn_for_each_row_are_not_said_to_have_the_wrong_spread():

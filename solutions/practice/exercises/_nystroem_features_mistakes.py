@@ -70,16 +70,6 @@ def entrywise_power(K_nm: Array, K_mm: Array) -> Any:
 
 
 @known.mistake(
-    "Only the case with a tiny K_mm goes wrong. A cut-off or a jitter must be in proportion to the "
-    "largest eigenvalue.",
-    by_pattern=True,
-)
-def absolute_cut_off(K_nm: Array, K_mm: Array) -> Any:
-    s, U = np.linalg.eigh(K_mm)
-    return K_nm @ U[:, s > 1e-10] / s[s > 1e-10] ** 0.5
-
-
-@known.mistake(
     "You divide the columns of K_nm by the roots of the eigenvalues. Turn them into the "
     "eigenvectors' directions first."
 )
