@@ -105,7 +105,7 @@ def _gradebook(settled: Settled) -> Iterator[str]:
         lack = "no such column" if column.index is None else "no maximum for it"
         text += f", out of {column.possible:g}, since the export has {lack}"
     if waiting := [s for s in settled.students if s.grade.total is not None and s.grade.awaiting]:
-        text += f". {len(waiting)} are held back until their answers are marked"
+        text += f". It leaves out {len(waiting)} whose answers await marking"
     yield f"{text}."
     if roster.system.import_advice:
         yield roster.system.import_advice

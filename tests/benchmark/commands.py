@@ -43,7 +43,7 @@ def _releasing():
     show("bank", seconds(svmlab, "bank"))
     for name in built_in_labs():
         show(f"release {name}", seconds(svmlab, "release", name, "--out", WORK / f"timed-{name}"))
-        show(f"audit {name}", seconds(svmlab, "audit", name))
+    show("audit margins, with mutants", seconds(svmlab, "audit", "margins"))
     show("release core", seconds(svmlab, "release", "core", "--out", WORK / "timed-core"))
     labs = "margins", "duality", "kernels", "practice"
     everything = [f"{lab}/{name}" for lab in labs for name in _in_order(lab)]

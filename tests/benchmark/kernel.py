@@ -3,9 +3,9 @@
 import shutil
 
 from autograder.kit.questions import FunctionQuestion
-from autograder.release.lab import built_in_labs, load_lab
+from autograder.release.lab import load_lab
 from autograder.release.made_up import declared_sources
-from tests.benchmark.timing import WORK, released, seconds, show
+from tests.benchmark.timing import TAUGHT, WORK, released, seconds, show
 from tests.kit.test_export import desk_in
 from tests.support import put
 
@@ -17,7 +17,7 @@ slider = [w for w in _instances.values() if "Slider" in type(w).__name__][-1]
 
 
 def kernel(*labs):
-    for name in labs or built_in_labs():
+    for name in labs or TAUGHT:
         lab = released(name)
         folder = shutil.copytree(lab.folder / "student", WORK / f"desk-{name}")
         notebook = lab.notebook()

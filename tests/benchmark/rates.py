@@ -4,10 +4,17 @@ import sys
 
 from autograder.grading.pool import cores
 from tests.benchmark import classes, rivals
-from tests.benchmark.timing import CLASS_SIZE, WORK, assert_full_marks, grade, released, seconds
+from tests.benchmark.timing import (
+    CLASS_SIZE,
+    TAUGHT,
+    WORK,
+    assert_full_marks,
+    grade,
+    released,
+    seconds,
+)
 from tests.support import run
 
-TAUGHT = "margins", "duality", "kernels", "practice", "derivations"  # all but the capstone
 OTTER_RUNS = 3
 FORGETFUL = """
 from autograder import cli

@@ -70,16 +70,16 @@ def otter_run_seconds(folder):
 
 def floor_seconds(lab, repeats=10):
     """For one notebook: its functions, called on the same cases in this process."""
-    namespace, total = {}, 0
+    namespace, times = {}, []
     exec("\n".join(answers_only(lab)), namespace)
     calls = [(e.name, args) for e in lab.release.exercises for args in calls_of(e)]
-    for repeat in range(repeats + 1):
+    for _ in range(repeats):
         fresh = plain(calls)
         start = time.perf_counter()
         for name, args in fresh:
             namespace[name](*args)
-        total += (time.perf_counter() - start) * (repeat > 0)  # the first warms up
-    return total / repeats
+        times.append(time.perf_counter() - start)
+    return min(times)
 
 
 def _otter_grades(folder):

@@ -10,6 +10,7 @@ from pathlib import Path
 from tests.support import Released, rows_of, svmlab
 
 CLASS_SIZE = 300
+TAUGHT = "margins", "duality", "kernels", "practice", "derivations"  # all but the capstone
 _temporary = tempfile.TemporaryDirectory()
 WORK = Path(_temporary.name)
 

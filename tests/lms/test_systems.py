@@ -62,7 +62,7 @@ Student, Test;199;;0f;A;;;"""
     for words in (
         "Canvas download",
         "999: this submission matches nobody",
-        "1 are held back",
+        "It leaves out 1 whose answers await",
         "late flag",
     ):
         assert words in first.output

@@ -19,7 +19,7 @@ from tests.manual.pages import DOCS
 from tests.manual.reader import Reader
 from tests.support import put, run
 
-EXERCISE, CELLS, SLIP, FEEDBACK = DOCS["derivations"].blocks()
+EXERCISE, CELLS, _, SLIP, _, FEEDBACK = DOCS["derivations"].blocks()
 SYMBOLS = {"u": "number", "v": "number", "a": "positive"}
 
 
@@ -39,7 +39,7 @@ def test_the_manuals_example_is_fair_and_gives_the_feedback_shown(drafted):
     exec(SLIP.text, names)
     mark = try_answer(made.release.exercises[-1], names["best_constant"]).mark()
     assert mark.score == 1
-    assert " ".join(mark.feedback.split()) == " ".join(FEEDBACK.text.split())
+    assert " ".join(mark.feedback.split()) == " ".join(FEEDBACK.text.partition("\n")[2].split())
 
 
 def test_students_get_no_line_of_the_answer_and_the_scan_would_find_one(drafted):

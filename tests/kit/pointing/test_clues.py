@@ -32,7 +32,7 @@ def pointed(source, right=lambda x, c: c * np.exp(x / 4).sum() + 1):
     ("last_lines", "evidence", "underlined"),
     [
         (["return np.tanh(s.total() * c)"], Evidence.ERROR, "s.total"),
-        (["t = (c * c * s + c) / c", "return t"], Evidence.NOT_FINITE, "(c * c * s + c) / c"),
+        (["u = c * c * s + c", "t = u / c", "return t"], Evidence.NOT_FINITE, "u / c"),
         (["if c < 0 or x[0] == 4:", "    return np.tanh(c)", "return c * s + 1 if c >= 0 else 0"],
          Evidence.ONLY_FAILURES, "return np.tanh(c)"),
         (["return abs(c) * s + 1 + np.tanh(x[4:]).sum() * x[0] ** x[1]"],
