@@ -29,7 +29,7 @@ def drafted(tmp_path_factory):
     put(folder, {"exercises/best_constant.py": EXERCISE.text})
     Reader(folder).add_cells(replace(CELLS, path="starter.ipynb"))
     lab = load_lab(str(folder))
-    return lab, draft(lab, 0)
+    return lab, draft(lab, 1)  # the seed of the manual
 
 
 def test_the_manuals_example_is_fair_and_gives_the_feedback_shown(drafted):
