@@ -1,5 +1,7 @@
 """The `svmlab` command. Each command imports its work late, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -32,6 +34,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # JupyterLab installs this. jsonschema would spend seconds loading it, for checks we never ask.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    atexit.register(gc.freeze)  # or Python would search a whole class for cycles on its way out
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a letter of someone's name
         sys.stdout.reconfigure(errors="backslashreplace")
 

@@ -1,5 +1,6 @@
 """Large classes: ten thousand notebooks, a late file, and a hundred variants."""
 
+import os
 import resource
 import statistics
 import subprocess
@@ -37,7 +38,7 @@ def scale():
 def late(count=3000):
     """A Canvas class is on record, half marked, when single files arrive."""
     lab, out = released("duality"), WORK / "term"
-    folder = classes.right_class(lab, WORK / "canvas", count + 3, own_words=True)
+    folder = classes.right_class(lab, WORK / "canvas", count + 5, own_words=True)
     roster = [["Student", "ID", "Section"]]
     for id_, path in enumerate(sorted(folder.iterdir()), 10_000):
         path.rename(folder / f"student_{id_}_{id_}00_duality.ipynb")
@@ -50,6 +51,7 @@ def late(count=3000):
     (out / "marks.csv").write_text(to_csv([rows[0], *(row.values() for row in rows)]))
     svmlab("grade", lab.folder, "--out", out)
 
+    os.sync()  # a late file does not come while the disk is still taking in the class
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     times = [seconds(svmlab, "grade", lab.folder, file, "--out", out) for file in files]
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
