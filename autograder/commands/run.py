@@ -97,7 +97,17 @@ def _grade(room: Classroom, needed: list[Attempt], machine: Machine, drafts: Dra
 
     ours = storage.release(room.options.release), storage.folder / RECORD
     job = Job(room.release, machine.unconfined, (*machine.private, *ours))
-    results = grade_all(job, needed, load, jobs=machine.jobs, scheduler=machine.scheduler)
+
+    def meanwhile() -> None:
+        """For a late file, most of the work on the rest of the class need not wait."""
+        due = {attempt.id for attempt in needed}
+        if others := [id_ for attempt_id, id_ in owners.items() if attempt_id not in due]:
+            room.work_ahead(others)
+            drafts.prepare(others[0])
+
+    results = grade_all(
+        job, needed, load, jobs=machine.jobs, scheduler=machine.scheduler, meanwhile=meanwhile
+    )
     with closing(results):  # so that Ctrl+C ends the judges at once
         for attempt, result in _with_progress(results, len(needed)):
             storage.put_result(attempt, basis, LOST if attempt.id in lost else result)

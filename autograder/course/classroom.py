@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -49,6 +49,8 @@ class Classroom:
         names = self._group_names()
         self._hand_out_group_work(names)
         self._own = dict(self.members)
+        self._ahead: dict[str, Student] = {}
+        self._marks_ahead: Marks = {}
         groups = _together(names)
         for group in groups:
             pooled = {a.id: a for id_ in group for a in self.members[id_].attempts}
@@ -100,7 +102,15 @@ class Classroom:
 
     def students(self) -> list[Student]:
         marks = self.record.marks()
-        return [self._student(member, marks) for member in self.members.values()]
+        ahead, self._ahead = self._ahead, {}
+        if marks != self._marks_ahead:
+            ahead = {}
+        return [ahead.get(id_) or self._student(m, marks) for id_, m in self.members.items()]
+
+    def work_ahead(self, ids: Iterable[str]) -> None:
+        """Of students whose results are stored. It serves the next `students`, if no mark comes."""
+        marks = self._marks_ahead = self.record.marks()
+        self._ahead = {id_: self._student(self.members[id_], marks) for id_ in ids}
 
     def student(self, id_: str) -> Student:
         group = [self.members[member] for member in self._group_of.get(id_, [id_])]

@@ -32,14 +32,20 @@ def grade_all(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Generator[tuple[T, Result], None, None]:
-    """Each task with its result, as it is done. `load` is called late, to keep memory flat."""
+    """Each task with its result, as it is done. `load` is called late, to keep memory flat.
+
+    `meanwhile` is called while the sandboxes start.
+    """
     if not tasks:
         return
     start = partial(local_pool, job, min(jobs or cores(), len(tasks)))
     if scheduler:
         start = partial(cluster_pool, job, scheduler)
     with start() as pool:
+        if meanwhile:
+            meanwhile()
         ordered = slow_first(tasks, load, job.release.settings.limits, pool.width)
         left = yield from _run(ordered, load, pool, AHEAD * pool.width)
     # A judge died. Grade the rest one at a time, so that only its cause is a fault.

@@ -33,7 +33,8 @@ def local_pool(job: Job, count: int) -> Iterator[Pool]:
         count, mp_context=multiprocessing.get_context("fork"), initializer=_start, initargs=(job,)
     )
     try:
-        executor.submit(int)  # forks the judges now, before the caller starts any thread
+        for _ in range(count):  # this forks the judges, before the caller starts any thread
+            executor.submit(_prepare)
         yield Pool(lambda submission: executor.submit(_grade, submission), count)
     finally:
         # A judge holds nothing worth saving, and its server cleans up when the judge is gone.
@@ -57,6 +58,11 @@ def _follow_parent() -> None:
 @cache
 def _autograder() -> Autograder:
     return Autograder(_job[0])
+
+
+def _prepare() -> None:
+    """If this fails, the first submission meets the same error, and reports it."""
+    _autograder()
 
 
 def _grade(submission: Submission) -> Result:

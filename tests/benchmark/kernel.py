@@ -55,7 +55,8 @@ def _failing(desk, name):
             check = f"grader.check({exercise.name!r})"
             times[f"{exercise.name}, {mistake}"] = seconds(desk.run, check)
         desk.run(f"{exercise.name} = _right")
-    _spread(f"{name}: failing check", times)
+    if times:  # a family's mistakes have no source of their own
+        _spread(f"{name}: failing check", times)
 
 
 def _spread(label, times):

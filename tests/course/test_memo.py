@@ -31,3 +31,10 @@ def test_only_the_changed_students_results_are_read_and_a_damaged_one_is_graded_
         memo.write_bytes(memo.read_bytes().replace(b"\x40\x00", b"\x40\x08"))  # each 2.0 is 3.0
     assert "Ran 1 " in term.grade().output
     assert term.text("grades.csv") == before
+
+
+def test_a_mark_that_comes_with_a_late_file_counts_for_a_student_who_was_worked_out_ahead(term):
+    term.grade(term.file("al.ipynb", term.notebook(why="So")))
+    term.mark("al", "why_scale", 1.5)
+    term.grade(term.file("bo.ipynb", term.notebook()))
+    assert term.finals() == {"al": 4.5, "bo": 3}
