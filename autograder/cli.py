@@ -48,8 +48,8 @@ def main() -> None:
 def release(lab: str, out: Path, seed: int | None, config: Path | None, revise: bool) -> None:
     """Audit LAB and make its student edition and autograder.
 
-    LAB is core (a ready-made homework), a homework file such as hw1.toml, a lab (margins, duality,
-    kernels or practice), or a folder made by `svmlab new`.
+    LAB is core (a ready-made homework), a homework file such as hw1.toml, a lab that `svmlab bank`
+    lists, such as margins, or a folder made by `svmlab new`.
     """
     from .commands import instructor
 
