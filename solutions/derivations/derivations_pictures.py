@@ -1,8 +1,9 @@
 """Pictures for the derivations lab. They know your SVM only through your own functions."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -13,7 +14,11 @@ from autograder.authoring import Array, Frozen, QuadraticProgram, plots
 
 Answer = Callable[..., Any]
 POINTS = 80
-SPRINGS = np.geomspace(1, 1e-6, 19)
+# One for each of the solver's steps. A weaker spring goes further, but with more rounding error,
+# so once the objectives have met, further steps would only part them again.
+SPRINGS = np.geomspace(1, 1e-8, 25)
+MET = 1e-7  # the gap at which they have met, as a share of the primal
+CERTIFIED_STEPS = 19  # enough at the usual costs
 
 
 @plots.picture
@@ -105,20 +110,24 @@ def meeting(
 ) -> None:
     """A solver's steps on real data, measured by both objectives."""
     data = _real_data(_known(example), cost)
-    steps = _steps(data, my_qp, my_classifier, my_primal)
-    primal = np.array([step.primal for step in steps])
-    dual = np.array([my_dual_value(*data.arguments, step.alpha) for step in steps])
-    numbers = np.arange(1, len(steps) + 1)
+    primal, dual, gaps = [], [], []
+    for step in _steps(data, my_qp, my_classifier, my_primal):
+        primal.append(step.primal)
+        dual.append(my_dual_value(*data.arguments, step.alpha))
+        gaps.append(abs(primal[-1] - dual[-1]))
+        if gaps[-1] < MET * step.primal:
+            break
+    numbers = np.arange(1, len(gaps) + 1)
     _, (left, middle, right) = plt.subplots(1, 3, figsize=(11.5, 3.7))
-    left.plot(numbers, primal, "o-", markersize=4, label=f"your primal: {primal[-1]:.6f}")
-    left.plot(numbers, dual, "s--", markersize=4, label=f"your dual: {dual[-1]:.6f}")
+    left.plot(numbers, primal, "o-", markersize=4, label=f"your primal: {primal[-1]:.6g}")
+    left.plot(numbers, dual, "s--", markersize=4, label=f"your dual: {dual[-1]:.6g}")
     left.set(title="The two objectives")
     left.legend()
-    middle.semilogy(numbers, abs(primal - dual).clip(1e-6), "o-", markersize=4, color=plots.GREEN)
-    middle.set(title="The gap between them, down to $10^{-6}$")
+    middle.semilogy(numbers, np.maximum(gaps, 1e-12), "o-", markersize=4, color=plots.GREEN)
+    middle.set(title="The gap between them")
     for ax in (left, middle):
         ax.set(xlabel="the solver's step", xticks=numbers[::3])
-    _fit(right, data, steps[-1])
+    _fit(right, data, step)
 
 
 @plots.picture
@@ -133,7 +142,7 @@ def certificate(
 ) -> None:
     """Which KKT conditions hold at each of the solver's steps, and the multipliers at its last."""
     data = _real_data(_known(example), 1)
-    steps = _steps(data, my_qp, my_classifier, my_primal)
+    steps = list(islice(_steps(data, my_qp, my_classifier, my_primal), CERTIFIED_STEPS))
     reports = [my_kkt(*data.arguments, s.w, s.b, s.xi, s.alpha, tol) for s in steps]
     keys = ["complementary_slackness", "stationarity", "dual_feasibility", "primal_feasibility"]
     holds = np.array([[bool(report[key]) for report in reports] for key in keys])
@@ -176,10 +185,9 @@ def _real_data(svm: Frozen, cost: float) -> _Data:
     return _Data(X, y, _as_in(svm.C, cost * costs), _as_in(svm.margin, margins), is_regression)
 
 
-def _steps(data: _Data, my_qp: Answer, my_classifier: Answer, my_primal: Answer) -> list[_Step]:
+def _steps(data: _Data, my_qp: Answer, my_classifier: Answer, my_primal: Answer) -> Iterator[_Step]:
     program = QuadraticProgram.read(my_qp(*data.arguments))
     count = len(data.y) * (2 if data.is_regression else 1)
-    steps = []
     for solution in program.steps(SPRINGS):
         alpha = solution.u[:count]
         with warnings.catch_warnings():
@@ -187,8 +195,7 @@ def _steps(data: _Data, my_qp: Answer, my_classifier: Answer, my_primal: Answer)
             w, b = my_classifier(*data.arguments, alpha)
             w, b = np.ravel(w), float(np.ravel(b)[0])
             xi, value = my_primal(*data.arguments, w, b)
-        steps.append(_Step(alpha, w, b, np.ravel(xi), float(np.ravel(value)[0])))
-    return steps
+        yield _Step(alpha, w, b, np.ravel(xi), float(np.ravel(value)[0]))
 
 
 def _fit(ax: Axes, data: _Data, best: _Step) -> None:

@@ -1,6 +1,7 @@
 """A picture tells the truth about the answers that it is drawn with."""
 
 import importlib
+from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 import svm_reference as reference
 from tests.solutions.test_duality import floors_and_ceilings, route_a, route_b, using
+from tests.solutions.transfer import model_answers
 from tests.solutions.trying import marked
 
 
@@ -73,6 +75,20 @@ def test_the_quadratic_kernel_shows_six_eigenvalues(drawn):
     pixels = ax.transData.transform(spectrum.get_xydata())[:, 1]
     heights = pixels - ax.transData.transform([1, zero.get_ydata()[0]])[1]
     assert (heights[:6] > 20).all() and np.allclose(heights[6:], 0, atol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("member", "C", "margin", "cost"),
+    [("hinge-penalised-C-mi", 1.0, [1.0], 1), ("tube-absent-Ci-m", [1.0], 1.0, 100)],
+)
+def test_the_solver_stops_just_when_the_objectives_meet(drawn, member, C, margin, cost):
+    example = SimpleNamespace(loss=member.partition("-")[0], C=C, margin=margin)
+    model = model_answers(member)
+    answers = [model[name] for name in ("my_qp", "my_classifier", "my_primal", "my_dual_value")]
+    left, middle, _ = drawn("derivations", "meeting", example, *answers, cost=cost)
+    primal, gaps = left.lines[0].get_ydata(), middle.lines[0].get_ydata()
+    assert (np.diff(gaps) < 0).all()
+    assert gaps[-1] < 1e-7 * primal[-1] < gaps[-2]
 
 
 def test_the_capstones_report_counts_the_errors(drawn):
