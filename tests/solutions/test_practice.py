@@ -304,6 +304,26 @@ def test_frequencies_drawn_for_each_row_are_not_said_to_have_the_wrong_spread():
     assert list(marked("practice", "random_fourier_features", answer).hints) == ["seed_unused"]
 
 
+@pytest.mark.parametrize("divisor", [lambda waves: len(waves) ** 0.5, np.linalg.norm])
+def test_a_factor_that_depends_on_the_rows_is_blamed_on_neither_phases_nor_seed(divisor):
+    def answer(X, gamma, D, seed):
+        waves = reference.random_fourier_features(X, gamma, D, seed)
+        return waves / divisor(waves)
+
+    for hidden in (False, True):
+        (hint,) = marked("practice", "random_fourier_features", answer, 0, hidden).hints.values()
+        assert "If they agree, a row's features depend on the other rows" in hint
+
+
+def test_a_blow_up_in_a_column_that_varies_is_not_blamed_on_the_constant_one():
+    def answer(train, test):
+        centre, deviation = train.mean(0), np.where(train.std(0) == 0, 1, train.std(0))
+        return (train - centre) / deviation, (test - centre) * deviation
+
+    mark = marked("practice", "standardise", answer, seed=2)
+    assert (mark.score, mark.hints) == (0, {})
+
+
 def test_phases_from_a_normal_distribution_are_caught():
     def answer(X, gamma, D, seed):
         rng = np.random.default_rng(seed)

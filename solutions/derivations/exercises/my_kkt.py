@@ -63,7 +63,7 @@ def declare(svm: Formulation) -> Exercise:
 
     exercise.right(svm.answer("with_norms", with_norms))
 
-    @exercise.mistake("Your verdicts ignore the `tol` that is passed in.")
+    @exercise.mistake("You reject errors that a generous `tol` allows. Does each clause use it?")
     def fixed_tolerance(*args: Any) -> Report:
         return my_kkt(*args[:8])
 

@@ -14,9 +14,10 @@ def waves(X: Array, spread: float, count: int, seed: int | None, turn: float = 2
 
 
 @known.mistake(
-    "Two calls with one seed do not share a map, as training and test points must. Draw "
-    "everything from a generator made from `seed`, even when it is 0, and let nothing depend on "
-    "the other rows, on their number or on a row's place among them."
+    "Two calls with one seed do not share a map, as training and test points must. To find out "
+    "why, call your function twice on the same X with seed 0. If the results differ, some draw "
+    "does not come from `seed`. If they agree, a row's features depend on the other rows, on "
+    "their number or on its place among them."
 )
 def seed_unused(X: Array, gamma: float, n_features: int, seed: int) -> Any:
     return waves(X, (2 * gamma) ** 0.5, n_features, None)
@@ -42,8 +43,8 @@ def wrong_length(X: Array, gamma: float, n_features: int, seed: int) -> Any:
 
 
 @known.mistake(
-    "φ(x)·φ(x) changes with x. Each cosine needs either the sine of the same frequency beside it, "
-    "or a phase that is uniform over a whole turn."
+    "φ(x)·φ(x) changes with x. Has each cosine either the sine of the same frequency beside it, "
+    "or a phase of its own that is uniform over a whole turn?"
 )
 def no_phase(X: Array, gamma: float, n_features: int, seed: int) -> Any:
     return waves(X, (2 * gamma) ** 0.5, n_features, seed, turn=0)
