@@ -169,7 +169,8 @@ def _written(section: Section, points: float) -> Written:
             blocks.append([])
         elif cell.cell_type == "markdown":
             blocks[-1].append(cell.source)
-    prompt, model = ("\n\n".join(sources) for sources in [*blocks, []][:2])
+    prompt = "\n\n".join(blocks[0])
+    model = "\n\n".join(blocks[1]) if len(blocks) > 1 else ""
     factor = points / (section.written_points or points)
     rubric = tuple(replace(item, points=round(item.points * factor, 6)) for item in section.rubric)
     return Written(name=section.name, points=points, prompt=prompt, model=model, rubric=rubric)

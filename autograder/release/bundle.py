@@ -1,15 +1,14 @@
 """autograder.zip: the release, ready for `svmlab grade`, `otter run` and Gradescope."""
 
 from importlib.metadata import PackageNotFoundError, version
-from pathlib import Path
 
 from ..formats.releases import to_files
 from ..kit.libraries import distribution
 from ..model.release import Release
 from ..templating import render
+from .lab import PACKAGE
 from .otter import files_for_otter_run
 
-PACKAGE = Path(__file__).parents[1]
 # What grading one submission imports. otter is left out: it brings a browser driver and pandas.
 GRADING = [
     "ipython", "ipywidgets", "msgspec", "numpy", "psutil", "py-landlock", "pyseccomp", "scipy",

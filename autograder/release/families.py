@@ -2,7 +2,6 @@
 
 import copy
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -12,8 +11,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from ..errors import UserError
 from ..kit.variants import SHOWN_BELOW
 from .assignment import Assignment
-from .lab import Lab, Version
-from .markup import Section
+from .lab import Lab, Version, slot_for
+from .markup import Section, cells_of
 from .notebooks import show_cell
 
 ON_ITS_OWN = re.compile(r"^\{\{(\w+)\}\}$", re.MULTILINE)
@@ -21,9 +20,9 @@ ON_ITS_OWN = re.compile(r"^\{\{(\w+)\}\}$", re.MULTILINE)
 
 def turns(assignment: Assignment, lab: Lab) -> int:
     """How many of a lab's members the variants take in turn. It is 1 if all see the same."""
-    slots = [f"{{{{{name}}}}}" for name in lab.version.texts]
+    slots = [slot_for(name) for name in lab.version.texts]
     is_used = any(name in assignment.labs for name in lab.version.exercises) or any(
-        slot in cell.source for cell in _cells(assignment.contents) for slot in slots
+        slot in cell.source for cell in cells_of(assignment.contents) for slot in slots
     )
     return min(assignment.settings.variants, len(lab.versions)) if is_used else 1
 
@@ -46,8 +45,8 @@ def dealt(assignment: Assignment, seed: int, variant: int) -> Assignment:
             contents.append(_with_slots_shown(item, varying))
         else:
             contents += _shown(item, varying)
-    shown = {cell.source for cell in _cells(contents)}
-    for cell in _cells(contents):
+    shown = {cell.source for cell in cells_of(contents)}
+    for cell in cells_of(contents):
         cell.source = Version(texts=fixed | varying).filled(cell.source)
     return replace(
         assignment,
@@ -85,11 +84,6 @@ def _shown(cell: NotebookNode, varying: dict[str, str]) -> list[NotebookNode]:
             after = _shown(rest, varying) if below.strip() else []
             return [cell, new_code_cell(show_cell(slot[1])), *after]
     return [cell]
-
-
-def _cells(contents: list[NotebookNode | Section]) -> Iterator[NotebookNode]:
-    for item in contents:
-        yield from item.cells if isinstance(item, Section) else [item]
 
 
 def require_one_download(first: NotebookNode, other: NotebookNode) -> None:

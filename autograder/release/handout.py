@@ -11,8 +11,8 @@ from ..kit.libraries import distribution
 from ..kit.questions import Autograded, SecretValue
 from ..templating import render
 from .assignment import Assignment
+from .lab import PACKAGE
 
-PACKAGE = Path(__file__).parents[1]
 ALWAYS = [
     "hypothesis", "ipylab", "ipywidgets", "jupyterlab", "matplotlib", "numpy", "scikit-learn",
     "scipy", "sympy",

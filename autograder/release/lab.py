@@ -86,6 +86,10 @@ class Lab:
         return {p.relative_to(self.folder).as_posix(): p.read_bytes() for p in self.handouts}
 
 
+def slot_for(name: str) -> str:
+    return "{{" + name + "}}"
+
+
 def built_in_labs() -> list[str]:
     return sorted(path.parent.name for path in BUILT_IN.glob("*/exercises"))
 

@@ -10,7 +10,7 @@ from nbformat.v4 import new_markdown_cell
 
 from ..templating import render
 from . import prose
-from .markup import Section
+from .markup import Section, cells_of
 from .master import WHOLE_LAB, Cell, Entry, Master, Passage
 
 WORDS_A_MINUTE = 100  # of mathematics, with its pictures
@@ -182,5 +182,4 @@ def _goals(chosen: Sequence[Entry], page: Page) -> str:
 
 
 def _texts(contents: Iterable[NotebookNode | Section]) -> list[NotebookNode]:
-    groups = [item.cells if isinstance(item, Section) else [item] for item in contents]
-    return [node for group in groups for node in group if node.cell_type == "markdown"]
+    return [node for node in cells_of(contents) if node.cell_type == "markdown"]

@@ -15,6 +15,7 @@ from ..derivations import Derivation
 from ..kit.plain import encode
 from ..kit.questions import SecretValue
 from ..model.release import Release
+from .markup import is_solution
 from .notebooks import MODEL_ANSWER, Notebooks
 from .reasoning import REASONING
 
@@ -101,7 +102,7 @@ def _reasoning(solutions: NotebookNode, release: Release) -> Iterator[tuple[str,
 
 def _solutions(solutions: NotebookNode, release: Release) -> Iterator[tuple[str, str]]:
     for cell in solutions.cells:
-        if cell.cell_type == "code" and "SOLUTION" in cell.source:
+        if is_solution(cell):
             try:
                 body = ast.parse(cell.source).body
             except SyntaxError:  # magics; the audit runs it all the same

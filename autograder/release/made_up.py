@@ -5,7 +5,6 @@ import copy
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
@@ -16,6 +15,8 @@ from ..model.release import Release
 from ..notebook.definitions import defined_in
 from .handout import as_student_code
 from .lab import Lab
+from .markup import is_solution
+from .notebooks import as_typed
 from .pruning import pruned
 from .reasoning import REASONING
 from .trials import value_of
@@ -65,7 +66,7 @@ def answered(solutions: NotebookNode, answers: Mapping[str, str]) -> NotebookNod
     notebook = copy.deepcopy(solutions)
     notebook.cells = [c for c in notebook.cells if REASONING not in c.metadata.get("tags", ())]
     for cell in notebook.cells:
-        if cell.cell_type == "code" and "SOLUTION" in cell.source:
+        if is_solution(cell):
             for name in defined_in(cell.source) & answers.keys():
                 cell.source = answers[name]
     return notebook
@@ -82,10 +83,3 @@ def save_passing_check(notebook: NotebookNode, exercise: Autograded, source: str
     )
     check = next(cell for cell in notebook.cells if f'check("{exercise.name}")' in cell.source)
     check.outputs = [new_output("display_data", {"text/html": f"✓ <!-- {receipt.token} -->"})]
-
-
-def as_typed(value: Any) -> Any:
-    """A plain value as a person would type it."""
-    if isinstance(value, list | np.ndarray):
-        return [as_typed(item) for item in value]
-    return round(float(value), 10) + 0 if isinstance(value, float | np.number) else value

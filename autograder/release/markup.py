@@ -3,6 +3,7 @@
 import keyword
 import math
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 from string import ascii_lowercase
@@ -15,7 +16,7 @@ from nbformat import NotebookNode
 
 from ..errors import UserError, unknown
 from ..model.release import RubricItem
-from .lab import Lab
+from .lab import Lab, slot_for
 
 FENCE = re.compile(r"# (?:(?:BEGIN|END) (?:QUESTION|SOLUTION|PROMPT)|ASSIGNMENT CONFIG)")
 MARKER = re.compile(
@@ -113,7 +114,7 @@ def read_master(lab: Lab) -> list[NotebookNode | Section]:
     asked = {item.name for item in items if isinstance(item, Section)}
     problems += [f"no question asks for {name}" for name in lab.exercises if name not in asked]
     text = "\n".join(cell.source for cell in notebook.cells)
-    slots = ["{{" + name + "}}" for name in lab.version.texts]
+    slots = map(slot_for, lab.version.texts)
     problems += [f"no cell holds the family's text {slot}" for slot in slots if slot not in text]
     if problems:
         raise UserError("\n".join(f"{lab.master.name}, {problem}" for problem in problems))
@@ -124,6 +125,16 @@ def fence(cell: NotebookNode) -> str:
     """Such as "BEGIN QUESTION", or "" for an ordinary cell."""
     first = cell.source.partition("\n")[0].strip()
     return str(first[2:]) if cell.cell_type == "raw" and FENCE.fullmatch(first) else ""
+
+
+def is_solution(cell: NotebookNode) -> bool:
+    """Whether it is code that holds an answer."""
+    return bool(cell.cell_type == "code" and "SOLUTION" in cell.source)
+
+
+def cells_of(contents: Iterable[NotebookNode | Section]) -> Iterator[NotebookNode]:
+    for item in contents:
+        yield from item.cells if isinstance(item, Section) else [item]
 
 
 def _cell_problems(cell: NotebookNode, in_solution: bool) -> list[str]:

@@ -13,7 +13,7 @@ from ..errors import UserError, unknown
 from ..notebook.statements import Statement, statements_in
 from . import prose
 from .lab import Lab
-from .markup import Section, read_master
+from .markup import Section, is_solution, read_master
 
 WHOLE_LAB = "whole_lab"  # a condition that holds when a lab is set alone, with nothing left out
 TAG = re.compile(r"<!-- (needs|defines|recaps|uses): (.*?) -->\n*")
@@ -30,7 +30,7 @@ class Cell:
 
     @property
     def is_given_code(self) -> bool:
-        return bool(self.node.cell_type == "code" and "SOLUTION" not in self.node.source)
+        return self.node.cell_type == "code" and not is_solution(self.node)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -171,17 +171,15 @@ class _Reader:
         origins = {name: self.origins[name] for name in sorted(needs) if name in self.origins}
         reads = {name: origin for name, origin in origins.items() if isinstance(origin, Cell)}
         questions = {origin for origin in origins.values() if isinstance(origin, str)}
-        is_solution = node.cell_type == "code" and "SOLUTION" in node.source
+        questions = questions.union(*(origin.questions for origin in reads.values()))
         cell = Cell(
             node=node,
             lab=self.lab.name,
             binds=frozenset(binds),
             reads=reads,
-            questions=frozenset(
-                () if is_solution else questions.union(*(c.questions for c in reads.values()))
-            ),
+            questions=frozenset(() if is_solution(node) else questions),
         )
-        self.origins |= dict.fromkeys(binds, question if is_solution else cell)
+        self.origins |= dict.fromkeys(binds, question if is_solution(node) else cell)
         return cell
 
 

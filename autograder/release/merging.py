@@ -37,10 +37,8 @@ def _statements(source: str) -> list[Statement]:
 
 def _opening_imports(master: Master) -> list[Cell]:
     """The lab's first code cell, if it does nothing but import."""
-    first = [cell for passage in master.passages for cell in passage.cells if cell.is_given_code][
-        :1
-    ]
-    return [cell for cell in first if all(map(_is_import, statements_in(cell.node.source)))]
+    code = [cell for passage in master.passages for cell in passage.cells if cell.is_given_code]
+    return [cell for cell in code[:1] if all(map(_is_import, statements_in(cell.node.source)))]
 
 
 def _is_import(piece: object) -> bool:
@@ -96,7 +94,9 @@ def _set_apart(
     # All of them, since one that is the same in both labs may import one that is not.
     modules = [name.removesuffix(".py") for name in own if not name.startswith("files/")]
     pattern = re.compile(rf"(?<![\w.])(?:{'|'.join(modules)})\b")
-    prefix = lab.replace("-", "_") + "_" if lab[0].isalpha() else f"lab_{lab.replace('-', '_')}_"
+    prefix = lab.replace("-", "_") + "_"
+    if not prefix[0].isalpha():
+        prefix = f"lab_{prefix}"
 
     def renamed(source: str) -> str:
         return pattern.sub(lambda found: prefix + found[0], source)

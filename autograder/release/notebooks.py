@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
@@ -19,7 +20,8 @@ from ..templating import render
 from . import otter
 from .assignment import Assignment
 from .handout import as_student_code
-from .markup import Section, fence
+from .lab import slot_for
+from .markup import Section, cells_of, fence
 from .reasoning import REASONING
 from .variants import OPTIONS
 
@@ -59,10 +61,11 @@ def make_notebooks(
     drawn: Mapping[str, Drawn],
     release_id: str,
 ) -> Notebooks:
+    contents = copy.deepcopy(assignment.contents)
+    for cell in cells_of(contents):
+        cell.update(metadata={}, source=as_student_code(cell.source))
     cells = []
-    for item in copy.deepcopy(assignment.contents):
-        for cell in item.cells if isinstance(item, Section) else [item]:
-            cell.update(metadata={}, source=as_student_code(cell.source))
+    for item in contents:
         if isinstance(item, Section):
             cells += _section_cells(item, questions[item.name], drawn.get(item.name))
         else:
@@ -162,16 +165,23 @@ def _as_solved(cells: list[NotebookNode], varied: Mapping[str, str]) -> list[Not
 
 
 def _fill_in(cells: list[NotebookNode], name: str, drawn: Drawn) -> None:
-    slot = "{{" + name + "}}"
+    slot = slot_for(name)
     if drawn.varies and not any(slot in cell.source for cell in cells):
         for cell in cells:
             cell.source = OPTIONS.sub(f"{slot}\n", cell.source)
     if not any(slot in cell.source for cell in cells):
         raise UserError(f"The question must show its numbers: put {slot} in its text.")
-    solved = f"{name} = {drawn.answer!r}  # SOLUTION"
+    solved = f"{name} = {as_typed(drawn.answer)!r}  # SOLUTION"
     for cell in cells:
         lines = cell.source.replace(slot, SHOWN_BELOW if drawn.varies else drawn.prompt).split("\n")
         cell.source = "\n".join(
             solved if line.endswith("# SOLUTION") and name in defined_in(line) else line
             for line in lines
         )
+
+
+def as_typed(value: Any) -> Any:
+    """A plain value as a person would type it."""
+    if isinstance(value, list | np.ndarray):
+        return [as_typed(item) for item in value]
+    return round(float(value), 10) + 0 if isinstance(value, float | np.number) else value

@@ -31,7 +31,6 @@ from .handout import edition_files, kit_modules, lab_files
 from .homework import Homework
 from .lab import Lab, authors_error
 from .leaks import find_leaks
-from .made_up import as_typed
 from .markup import Section
 from .models import model_files
 from .notebooks import SOLUTIONS_ID, Drawn, Notebooks, code_cells, make_notebooks, sources
@@ -91,23 +90,24 @@ def draft(
     frozen = [_frozen(assignment, name, seed) for name in assignment.exercises]
     varied = _varied(assignment, frozen, seed)
     frozen = [varied[f.question.name][shown] if f.question.name in varied else f for f in frozen]
-    taking = {name: n for name, lab in composed.labs.items() if (n := turns(composed, lab)) > 1}
-    redealt = [name for name in taking if name in composed.labs[name].version.exercises]
+    # By question: how many members of its lab's family the variants take in turn.
+    members = {name: n for name, lab in composed.labs.items() if (n := turns(composed, lab)) > 1}
+    redealt = [name for name in members if name in composed.labs[name].version.exercises]
     varying = {*varied, *redealt}
     main = _solved(assignment, frozen, assignment.exercises, varying, id_)
     others = []
-    for turn in range(max(taking.values(), default=0)):
+    for turn in range(max(members.values(), default=0)):
         other = dealt(composed, seed, turn)
         own = {name: _frozen(other, name, seed) for name in redealt}
         theirs = [own.get(f.question.name, f) for f in frozen]
-        new = [name for name in redealt if turn < taking[name]]
+        new = [name for name in redealt if turn < members[name]]
         others.append(_solved(other, theirs, new, varying, id_))
         require_one_download(main.notebooks.student, others[-1].notebooks.student)
 
     by_variant = {name: [each.question for each in own] for name, own in varied.items()}
     variants = {str(n): tuple(own[n] for own in by_variant.values()) for n in range(count)}
     versions = {
-        name: tuple(other.audits[name].exercise for other in others[: taking[name]])
+        name: tuple(other.audits[name].exercise for other in others[: members[name]])
         for name in redealt
     }
     prompts = _prompts({**by_variant, **versions}) | _texts(composed, others)
@@ -235,7 +235,7 @@ def _notebooks(
         if isinstance(question, SecretValue) and question.prompt:
             with _authors_code(lab, name):
                 answer = value_of(question, as_lettered(lab.exercises[name], question).reference)
-            drawn[name] = Drawn(question.prompt, as_typed(plain(answer)), varies=name in varied)
+            drawn[name] = Drawn(question.prompt, plain(answer), varies=name in varied)
     contents = copy.deepcopy(assignment.contents)
     for place, item in enumerate(contents):
         if isinstance(item, Section) and isinstance(asked := questions[item.name], Autograded):

@@ -27,11 +27,11 @@ def explained(section: Section, declared: Exercise, question: Autograded) -> Sec
         section = replace(section, cells=[*section.cells[:end], working, *section.cells[end:]])
     if isinstance(declared, Choice):
         for cell in section.reasoning:
-            cell.source = _as_lettered(cell.source, declared, question)
+            cell.source = _with_verdicts(cell.source, declared, question)
     return section
 
 
-def _as_lettered(text: str, declared: Choice, question: Autograded) -> str:
+def _with_verdicts(text: str, declared: Choice, question: Autograded) -> str:
     """With the letters of this variant, and the reasons in their order, each with its verdict."""
     case = posing_case(question)
     right = case.want.lower()

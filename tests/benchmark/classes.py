@@ -9,7 +9,8 @@ from nbformat.v4 import new_code_cell, new_output
 from autograder.kit.questions import FunctionQuestion
 from autograder.kit.variants import variant_of
 from autograder.release.lab import load_lab
-from autograder.release.made_up import as_typed, declared_sources
+from autograder.release.made_up import declared_sources
+from autograder.release.notebooks import as_typed
 
 EXPERIMENT = """
 import matplotlib.pyplot as plt

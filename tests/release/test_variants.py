@@ -14,7 +14,7 @@ from autograder.kit.variants import variant_of
 from autograder.model.result import Submission
 from autograder.release.folder import release_files
 from autograder.release.lab import load_lab
-from autograder.release.made_up import as_typed
+from autograder.release.notebooks import as_typed
 from autograder.release.pipeline import draft
 from autograder.release.revise import revise
 from autograder.settings import Settings

@@ -18,12 +18,12 @@ MOST_SECONDS = 1200
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class Findings:
     problems: list[str]
     outputs: Outputs  # of the solved notebook, if there were no problems
 
 
-def prove(name: str, files: dict[str, bytes]) -> Rehearsal:
+def prove(name: str, files: dict[str, bytes]) -> Findings:
     with tempfile.TemporaryDirectory(prefix="svmlab-") as temporary, ThreadPoolExecutor() as pool:
         folder = Path(temporary)
         download, solutions = f"{name}-student.zip", "private/solutions.ipynb"
@@ -45,8 +45,8 @@ def prove(name: str, files: dict[str, bytes]) -> Rehearsal:
             ),
         }
         if problems := [f"{who} fails: {c.result()}" for who, c in checks.items() if c.result()]:
-            return Rehearsal(problems, {})
-        return Rehearsal([], msgspec.json.decode((folder / OUTPUTS).read_bytes(), type=Outputs))
+            return Findings(problems, {})
+        return Findings([], msgspec.json.decode((folder / OUTPUTS).read_bytes(), type=Outputs))
 
 
 def _problem(folder: Path, module: str, *arguments: str) -> str:
