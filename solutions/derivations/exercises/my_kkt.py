@@ -1,5 +1,4 @@
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,28 +8,13 @@ from svm_reference.formulations import Problem
 
 from ..judges.my_kkt import its_own_keys
 from ._candidates import infeasible, not_optimal
-from ._formulation import Formulation, Intercept, Loss, family
+from ._formulation import Formulation, Loss, family
+from ._my_kkt_mistakes import TOL, Report, slips
 from ._problems import Optimum, optimum
 
-Report = dict[str, Any]
 KEYS = {
     "feasibility": ["primal_feasibility", "dual_feasibility"],
     "optimality": ["stationarity", "complementary_slackness"],
-}
-# Students can read these, so they name a clause and do not state it.
-UNCHECKED = {
-    ("primal_feasibility", "slack"): "A negative slack gets past you. Your primal forbids it.",
-    ("dual_feasibility", "sign"): "A negative multiplier of an inequality gets past you.",
-    ("dual_feasibility", "cap"): "A negative μ gets past you. Find μ from stationarity in ξ.",
-    ("stationarity", "w"): "A w at which L is not stationary gets past you.",
-    ("stationarity", "b"): "L must be stationary in b too, and a fault there gets past you.",
-    ("stationarity", "slack"): "L must be stationary in each ξ, and a fault there gets past you.",
-    ("complementary_slackness", "margin"): (
-        "A margin constraint with both room and a multiplier gets past you."
-    ),
-    ("complementary_slackness", "slack"): (
-        "ξ ≥ 0 is a constraint too, with its own multiplier, and a fault there gets past you."
-    ),
 }
 
 
@@ -38,7 +22,7 @@ UNCHECKED = {
 def declare(svm: Formulation) -> Exercise:
     def my_kkt(
         X: Array, y: Array, C: Any, margin: Any, w: Array, b: float, xi: Array, alpha: Array,
-        tol: float = 1e-6,
+        tol: float = TOL,
     ) -> Report:  # fmt: skip
         return svm.problem(X, y, C, margin).check_kkt(w, b, xi, alpha, tol)
 
@@ -83,7 +67,7 @@ def case_of(given: Optimum, part: str, *tol: float, **options: Any) -> Case:
     keys = []
     for key in KEYS[part]:
         errors = given.problem.kkt_errors(*candidate)[key].values()
-        worst = max((clause.max() for clause in errors), default=0) / (tol[0] if tol else 1e-6)
+        worst = max((clause.max() for clause in errors), default=0) / (tol[0] if tol else TOL)
         if not 0.01 < worst < 100:
             keys.append(key)
     # Some will multiply an equality by its multiplier too, which is harmless.
@@ -93,39 +77,9 @@ def case_of(given: Optimum, part: str, *tol: float, **options: Any) -> Case:
 
 
 def with_norms(
-    problem: Problem, w: Array, b: float, xi: Array, alpha: Array, *tol: float
+    problem: Problem, w: Array, b: float, xi: Array, alpha: Array, tol: float = TOL
 ) -> Report:
     report = {}
     for key, clauses in problem.kkt_errors(w, b, xi, alpha).items():
-        report[key] = np.linalg.norm(np.hstack([0, *clauses.values()]).clip(0)) < (*tol, 1e-6)[0]
+        report[key] = np.linalg.norm(np.hstack([0, *clauses.values()]).clip(0)) < tol
     return report
-
-
-def slips(svm: Formulation) -> Iterator[tuple[str, str, Callable[..., Report]]]:
-    one = np.ones(1)
-    sample = svm.problem(one[None], one, 1, 1)
-    clauses = sample.kkt_errors(one, 0, one, sample.signs)
-    for (key, clause), hint in UNCHECKED.items():
-        # Without its only clause a verdict never changes, and that has a hint of its own.
-        if clause in clauses[key] and len(clauses[key]) > 1:
-            yield f"{key}_without_{clause}", hint, without(key, clause)
-    if svm.intercept is not Intercept.FREE:
-        hint = (
-            "You reject an optimum's stationarity. Check each clause against your own L: the "
-            "lectures' clause for b, for one, is for a free intercept."
-        )
-        yield "lectures_stationarity", hint, as_if(intercept=Intercept.FREE)
-
-
-def without(key: str, clause: str) -> Callable[..., Report]:
-    def check(problem: Problem, w: Array, b: float, xi: Array, alpha: Array, *tol: float) -> Report:
-        clauses = problem.kkt_errors(w, b, xi, alpha)[key]
-        others = [errors.max() for name, errors in clauses.items() if name != clause]
-        holds = max(others, default=0) <= (*tol, 1e-6)[0]
-        return problem.check_kkt(w, b, xi, alpha, *tol) | {key: holds}
-
-    return check
-
-
-def as_if(**changes: Any) -> Callable[..., Report]:
-    return lambda problem, *candidate: replace(problem, **changes).check_kkt(*candidate)

@@ -67,14 +67,9 @@ def _word(svm: Formulation) -> str:
 
 @family.text
 def my_symbols(svm: Formulation) -> str:
-    typed = [symbols.cost(svm), symbols.margin(svm), *symbols.constraints(svm)]
-    names = [
-        "w",
-        "xi_i",
-        "x_i",
-        "y_i",
-        *(n.replace("varepsilon", "eps").strip("\\") for n in typed),
-    ]
+    in_latex = [symbols.cost(svm), symbols.margin(svm), *symbols.constraints(svm)]
+    typed = [name.replace("varepsilon", "eps").strip("\\") for name in in_latex]
+    names = ["w", "xi_i", "x_i", "y_i", *typed]
     if svm.intercept is not Intercept.ABSENT:
         names.insert(1, "b")
     return "Your symbols are " + ", ".join(f"`{name}`" for name in names) + "."

@@ -78,5 +78,6 @@ def doubled(case: Frozen) -> list[float]:
 
 @exercise.mistake("Two support vectors of one class need not share equally. Use w = Σαyx.")
 def shared_equally(case: Frozen) -> list[float]:
-    top = float(case.alpha.max())
-    return [top if entry == top else top / 2 * bool(entry) for entry in case.alpha]
+    top = case.alpha.max()
+    shared = np.where((case.alpha > 0) & (case.alpha < top), top / 2, case.alpha)
+    return [float(entry) for entry in shared]

@@ -7,9 +7,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.dual_objective import judge
-from ._dual_objective_mistakes import (
-    known,
-)
+from ._dual_objective_mistakes import known
 from ._problems import BY_HAND, LINE_ALPHA, LINE_K, LINE_Y, feasible, penalty, problem
 
 exercise = Exercise(reference.dual_objective, points=2)

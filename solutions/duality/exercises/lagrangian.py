@@ -5,9 +5,7 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
-from ._lagrangian_mistakes import (
-    known,
-)
+from ._lagrangian_mistakes import known
 from ._problems import points
 
 exercise = Exercise(reference.lagrangian, points=1)

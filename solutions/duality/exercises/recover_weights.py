@@ -7,9 +7,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ._problems import feasible, penalty, points
-from ._recover_weights_mistakes import (
-    known,
-)
+from ._recover_weights_mistakes import known
 
 exercise = Exercise(reference.recover_weights, points=1)
 exercise.include(known)

@@ -5,10 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import (
-    Array,
-    Mistakes,
-)
+from autograder.authoring import Array, Mistakes
 
 known = Mistakes("poly_features")
 

@@ -5,9 +5,7 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
-from ._decision_function_mistakes import (
-    known,
-)
+from ._decision_function_mistakes import known
 
 exercise = Exercise(reference.decision_function, points=2)
 exercise.include(known)

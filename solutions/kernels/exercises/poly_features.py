@@ -6,18 +6,10 @@ from math import comb, prod
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import (
-    Array,
-    Case,
-    Exercise,
-    Rng,
-)
+from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.poly_features import reproduces_the_kernel
-from ._poly_features_mistakes import (
-    known,
-    monomials,
-)
+from ._poly_features_mistakes import known, monomials
 
 exercise = Exercise(
     reference.poly_features, points={"degree 2": 2, "any degree": 3}, keep_result=False

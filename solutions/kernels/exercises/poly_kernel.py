@@ -5,9 +5,7 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
-from ._poly_kernel_mistakes import (
-    known,
-)
+from ._poly_kernel_mistakes import known
 
 exercise = Exercise(reference.poly_kernel, points=2)
 exercise.include(known)

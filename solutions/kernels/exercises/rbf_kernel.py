@@ -5,10 +5,7 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
-from ._rbf_kernel_mistakes import (
-    by_expanding_the_square,
-    known,
-)
+from ._rbf_kernel_mistakes import by_expanding_the_square, known
 
 exercise = Exercise(reference.rbf_kernel, points=3)
 exercise.include(known)

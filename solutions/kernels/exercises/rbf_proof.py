@@ -2,14 +2,8 @@ from collections.abc import Iterator
 
 from autograder.authoring import Answer, Case, Frozen, Rng
 
-from ..judges.rbf_proof import COUPLING, EXPONENTIAL, GOAL, WHOLE, reaches_the_milestone
-
-Proof = list[tuple[str | int, ...]]
-
-DOT = ("dot", "x.z", "linear")
-SCALED = ("scaled", "2*gamma*x.z", "scale", "dot", "2*gamma")
-COUPLED = ("coupled", "exp(2*gamma*x.z)", "series", "scaled", "1/n!")
-LAST = ("rbf", GOAL, "sandwich", "coupled", "exp(-gamma*|x|^2)")
+from ..judges.rbf_proof import COUPLING, EXPONENTIAL, WHOLE, reaches_the_milestone
+from ._rbf_proof_mistakes import COUPLED, DOT, LAST, SCALED, Proof, known
 
 
 def rbf_proof(case: Frozen) -> Proof:
@@ -18,6 +12,7 @@ def rbf_proof(case: Frozen) -> Proof:
 
 exercise = Answer(rbf_proof, points={EXPONENTIAL: 2, COUPLING: 1, WHOLE: 2})
 exercise.judge(reaches_the_milestone)
+exercise.include(known)
 
 
 @exercise.cases
@@ -51,71 +46,3 @@ def from_cosh_and_sinh(case: Frozen) -> Proof:
         ("coupled", "even + odd", "sum", "even", "odd"),
         LAST,
     ]
-
-
-@exercise.mistake(
-    "A minus sign cannot come from a multiple or a series. If you need one for the goal, multiply "
-    "out the squared distance, and see which sign x·z really has in the exponent."
-)
-def negative_coefficient(case: Frozen) -> Proof:
-    return [DOT, SCALED, ("coupled", "exp(-2*gamma*x.z)", "series", "scaled", "(-1)^n/n!"), LAST]
-
-
-@exercise.mistake("x·z can be as large as you like, so the coefficients must shrink very fast.")
-def divergent_series(case: Frozen) -> Proof:
-    return [DOT, SCALED, ("coupled", "1/(1 - 2*gamma*x.z)", "series", "scaled", 1), LAST]
-
-
-@exercise.mistake(
-    "Nothing may be assumed. Start from x·z or a constant, and cite only steps above."
-)
-def assumes_the_conclusion(case: Frozen) -> Proof:
-    return [("rbf", GOAL, "scale", "rbf", 1)]
-
-
-@exercise.mistake("Write out the first three terms of your series, and those of your formula.")
-def wrong_sum(case: Frozen) -> Proof:
-    return [DOT, ("coupled", "exp(2*gamma*x.z)", "series", "dot", "2*gamma/n!"), LAST]
-
-
-@exercise.mistake(
-    "Multiply out both sides, and compare the terms in ‖x‖², ‖z‖² and x·z one by one."
-)
-def wrong_exponent(case: Frozen) -> Proof:
-    return [DOT, ("coupled", "exp(gamma*x.z)", "series", "dot", "gamma^n/n!"), LAST]
-
-
-@exercise.mistake("A factor that changes with a point is no constant. Which rule allows one?")
-def constant_uses_the_points(case: Frozen) -> Proof:
-    return [DOT, SCALED, COUPLED, ("rbf", GOAL, "scale", "coupled", "exp(-gamma*(x.x + z.z))")]
-
-
-@exercise.mistake("Give g(x) alone. The rule itself supplies the matching g(z).")
-def g_uses_both_points(case: Frozen) -> Proof:
-    return [DOT, SCALED, COUPLED, ("rbf", GOAL, "sandwich", "coupled", "exp(-gamma*(x.x + z.z))")]
-
-
-@exercise.mistake(
-    "A kernel may be raised only to the powers 0, 1, 2, ... If gamma has to reach an exponent, "
-    "bring it in at an earlier step."
-)
-def fractional_power(case: Frozen) -> Proof:
-    plain = ("plain", "exp(x.z)", "series", "dot", "1/n!")
-    return [DOT, plain, ("coupled", "plain^(2*gamma)", "power", "plain", "2*gamma"), LAST]
-
-
-@exercise.mistake("Multiply out the goal's exponent. What does your last line still lack?")
-def stops_short(case: Frozen) -> Proof:
-    return [DOT, SCALED, COUPLED]
-
-
-@exercise.mistake(
-    "The rule 'linear' gives x·z and nothing else. Even a multiple of it needs a further step."
-)
-def more_than_linear(case: Frozen) -> Proof:
-    return [("scaled", "2*gamma*x.z", "linear"), COUPLED, LAST]
-
-
-@exercise.mistake("Give the coefficient alone. The rule itself supplies the kernel's n-th power.")
-def term_for_coefficient(case: Frozen) -> Proof:
-    return [DOT, SCALED, ("coupled", "exp(scaled)", "series", "scaled", "scaled^n/n!"), LAST]

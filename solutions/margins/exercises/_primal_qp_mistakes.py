@@ -2,10 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import (
-    Array,
-    Mistakes,
-)
+from autograder.authoring import Array, Mistakes
 
 known = Mistakes("primal_qp")
 

@@ -4,17 +4,10 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import (
-    Array,
-    Case,
-    Exercise,
-    Rng,
-)
+from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.canonical_form import judge
-from ._canonical_form_mistakes import (
-    known,
-)
+from ._canonical_form_mistakes import known
 from ._planes import separated, worked_example, worst_at
 
 exercise = Exercise(reference.canonical_form, points=2)

@@ -6,9 +6,7 @@ import numpy as np
 import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
-from ._geometric_margin_mistakes import (
-    known,
-)
+from ._geometric_margin_mistakes import known
 from ._planes import mixed_margins, scene, separated, worked_example, worst_at
 
 SEPARATING, MISCLASSIFIED = "separating planes", "misclassified points"

@@ -6,40 +6,14 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import (
-    Answer,
-    Array,
-    Case,
-    Frozen,
-    Rng,
-)
+from autograder.authoring import Answer, Array, Case, Frozen, Rng
 
 from ..judges.margin_by_hand import judge
 from ..judges.margin_by_hand_form import a_plane
+from ._margin_by_hand_working import closest_pair, working
 
 GAPS = [(1, 2), (1, 3), (2, 4)]  # each makes w and b multiples of 0.2
 GRID = np.array([(x1, x2) for x1 in range(-3, 8) for x2 in range(-3, 8)], dtype=float)
-WORKING = r"""
-The closest pair of opposite classes is the positive point $p = {p}$ and the negative point
-$q = {q}$. The arrow between them is $p - q = {gap}$, whose squared length is {square}.
-
-{sketch}
-
-**The weights.** A corridor at right angles to that arrow has $w = s \, (p - q)$. From $q$ to $p$
-the score must rise by 2, so $w \cdot (p - q) = {square} s = 2$. That gives $s = {scale}$ and
-$w = {w}$.
-
-**The bias.** We need $f(p) = 1$, and $w \cdot p = {score}$, so $b = {b}$.
-
-**The check.** Every functional margin is at least 1, so no point falls inside the corridor:
-
-| $x_i$ | $y_i$ | $y_i f(x_i)$ |
-|:-:|:-:|:-:|
-{rows}
-
-The geometric margin is $1 / \|w\| \approx {margin}$. That is half the distance from $q$ to $p$, so
-no other plane can do better.
-"""
 
 
 def margin_by_hand(case: Frozen) -> tuple[list[float], float]:
@@ -52,6 +26,7 @@ def margin_by_hand(case: Frozen) -> tuple[list[float], float]:
 exercise = Answer(margin_by_hand, points=2)
 exercise.judge(judge)
 exercise.format(a_plane)
+exercise.working(working)
 
 
 def draw(rng: Rng) -> tuple[Array, Array]:
@@ -81,43 +56,6 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(facts={"X": X, "y": y}, note="\n".join(lines))
 
 
-def closest_pair(case: Frozen) -> tuple[Array, Array]:
-    pairs = [(p, q) for p in case.X[case.y > 0] for q in case.X[case.y < 0]]
-    return min(pairs, key=lambda pair: float(np.linalg.norm(pair[0] - pair[1])))
-
-
-def written(*numbers: Any) -> str:
-    """One number, or a point."""
-    text = ", ".join(f"{round(number, 6) + 0:g}" for number in numbers)
-    return text if len(numbers) == 1 else f"({text})"
-
-
-@exercise.working
-def working(case: Frozen) -> str:
-    from autograder.authoring import plots  # late, since Matplotlib is slow to import
-
-    (p, q), (w, b) = closest_pair(case), case.want
-    gap, square = written(*p - q), written((p - q) @ (p - q))
-    names = [{tuple(p): "$p$", tuple(q): "$q$"}.get(tuple(x), "") for x in case.X]
-    rows = [
-        f"| ${written(*x)}$ | ${y:+g}$ | ${written(y * (x @ w + b))}$ |"
-        for x, y in zip(case.X, case.y, strict=True)
-    ]
-    return WORKING.format(
-        p=written(*p),
-        q=written(*q),
-        gap=gap,
-        square=square,
-        scale=written(2 / ((p - q) @ (p - q))),
-        w=written(*w),
-        score=written(p @ w),
-        b=written(b),
-        rows="\n".join(rows),
-        margin=f"{1 / np.linalg.norm(w):.2f}",
-        sketch=plots.sketch(case.X, case.y, w, b, names),
-    )
-
-
 @exercise.right
 def from_the_closest_pair(case: Frozen) -> Any:
     p, q = closest_pair(case)
@@ -141,8 +79,10 @@ def unit_normal(case: Frozen) -> Any:
     return scaled(case, 1 / float(np.linalg.norm(case.want[0])))
 
 
-@exercise.mistake("The line is right, but w is half as long as it should be. From one edge of the "
-                  "corridor to the other, how much does f change?")  # fmt: skip
+@exercise.mistake(
+    "The line is right, but w is half as long as it should be. From one edge of the corridor to "
+    "the other, how much does f change?"
+)
 def corridor_for_margin(case: Frozen) -> Any:
     return scaled(case, 0.5)
 

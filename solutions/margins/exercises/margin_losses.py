@@ -7,10 +7,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.margin_losses import judge
-from ._margin_losses_mistakes import (
-    known,
-    losses,
-)
+from ._margin_losses_mistakes import known, losses
 from ._planes import mixed_margins
 
 LOSSES, EXTREME = ("hinge", "logistic", "squared", "zero_one"), "logistic at ±1000"

@@ -7,9 +7,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.optimal_slack import judge
-from ._optimal_slack_mistakes import (
-    known,
-)
+from ._optimal_slack_mistakes import known
 from ._planes import Scene, mixed_margins, scene, separated, worked_example
 
 exercise = Exercise(reference.optimal_slack, points=3)

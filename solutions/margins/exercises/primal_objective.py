@@ -7,10 +7,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ._planes import mixed_margins, scene, separated, worked_example
-from ._primal_objective_mistakes import (
-    known,
-    slacks,
-)
+from ._primal_objective_mistakes import known, slacks
 
 exercise = Exercise(reference.primal_objective, points=3)
 exercise.include(known)

@@ -4,19 +4,11 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import (
-    Array,
-    Case,
-    Exercise,
-    Rng,
-)
+from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.primal_qp import CONSTRAINTS, OBJECTIVE, judge
 from ._planes import separated
-from ._primal_qp_mistakes import (
-    known,
-    program,
-)
+from ._primal_qp_mistakes import known, program
 
 exercise = Exercise(reference.primal_qp, points={OBJECTIVE: 1, CONSTRAINTS: 2})
 exercise.judge(judge)

@@ -8,9 +8,7 @@ from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.signed_distance import judge
 from ._planes import mixed_margins, scene, worked_example
-from ._signed_distance_mistakes import (
-    known,
-)
+from ._signed_distance_mistakes import known
 
 exercise = Exercise(reference.signed_distance, points=3)
 exercise.judge(judge)

@@ -2,15 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import (
-    Frozen,
-    Wrong,
-    array,
-    number,
-    show,
-    unpack,
-    within,
-)
+from autograder.authoring import Frozen, Wrong, array, number, show, unpack, within
 
 
 def judge(got: Any, case: Frozen) -> None:

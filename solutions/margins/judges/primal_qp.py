@@ -2,13 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import (
-    Frozen,
-    rows,
-    same_objective,
-    same_region,
-    unpack,
-)
+from autograder.authoring import Frozen, rows, same_objective, same_region, unpack
 
 OBJECTIVE, CONSTRAINTS = "objective", "constraints"
 

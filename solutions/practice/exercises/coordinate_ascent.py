@@ -4,21 +4,11 @@ from typing import Any
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import (
-    READY_MADE_SVMS,
-    Array,
-    Case,
-    Exercise,
-    Rng,
-    optimum_facts,
-)
+from autograder.authoring import READY_MADE_SVMS, Array, Case, Exercise, Rng, optimum_facts
 
 from ..judges.coordinate_ascent import optimal
 from ._box_problems import gradient_ascent, progress, swept, well_conditioned
-from ._coordinate_ascent_mistakes import (
-    known,
-    labels_missing,
-)
+from ._coordinate_ascent_mistakes import known, labels_missing
 
 exercise = Exercise(
     reference.coordinate_ascent,

@@ -6,11 +6,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ._drawing import exposes, labels
-from ._kernel_perceptron_mistakes import (
-    LOOKALIKES,
-    known,
-    running_scores,
-)
+from ._kernel_perceptron_mistakes import LOOKALIKES, known, running_scores
 
 exercise = Exercise(reference.kernel_perceptron, points=2)
 exercise.include(known)

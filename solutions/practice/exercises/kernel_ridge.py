@@ -8,10 +8,7 @@ from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.kernel_ridge import small_residual
 from ._drawing import labels
-from ._kernel_ridge_mistakes import (
-    by_eigenvectors,
-    known,
-)
+from ._kernel_ridge_mistakes import by_eigenvectors, known
 
 exercise = Exercise(reference.kernel_ridge, points=2, keep_result=False)
 exercise.judge(small_residual)

@@ -6,11 +6,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.platt_scaling import least_log_loss
-from ._platt_scaling_mistakes import (
-    by_gradient_descent,
-    by_newton,
-    known,
-)
+from ._platt_scaling_mistakes import by_gradient_descent, by_newton, known
 from ._sigmoids import drawn, least_curvature, smoothed
 
 exercise = Exercise(reference.platt_scaling, points=3, seconds=10)

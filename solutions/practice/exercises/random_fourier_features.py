@@ -7,10 +7,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.random_fourier_features import MANY, approximates_the_kernel
-from ._random_fourier_features_mistakes import (
-    known,
-    waves,
-)
+from ._random_fourier_features_mistakes import known, waves
 
 exercise = Exercise(reference.random_fourier_features, points=3, seconds=5, keep_result=False)
 exercise.judge(approximates_the_kernel)

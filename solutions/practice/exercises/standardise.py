@@ -6,10 +6,7 @@ import svm_reference as reference
 from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.standardise import CONSTANT, VARYING, both_scaled
-from ._standardise_mistakes import (
-    Pair,
-    known,
-)
+from ._standardise_mistakes import Pair, known
 
 exercise = Exercise(reference.standardise, points={VARYING: 2, CONSTANT: 1})
 exercise.judge(both_scaled)

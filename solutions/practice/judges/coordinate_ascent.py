@@ -1,13 +1,6 @@
 from typing import Any
 
-from autograder.authoring import (
-    Array,
-    Frozen,
-    array,
-    nearest,
-    require_optimal,
-    shortfall,
-)
+from autograder.authoring import Array, Frozen, array, nearest, require_optimal, shortfall
 
 
 def optimal(got: Any, case: Frozen) -> None:

@@ -6,14 +6,14 @@ from ._formulation import Formulation, Intercept, Loss
 
 
 @dataclass(frozen=True)
-class ByHand:
+class ModelLines:
     loss: Loss
     intercept: Intercept
     cost: str
     margin: str
 
     @classmethod
-    def of(cls, svm: Formulation) -> "ByHand":
+    def of(cls, svm: Formulation) -> "ModelLines":
         margin = "eps" if svm.loss is Loss.TUBE else "m"
         cost = "C_i" if svm.own_costs else "C"
         return cls(svm.loss, svm.intercept, cost, f"{margin}_i" if svm.own_margins else margin)
@@ -72,8 +72,8 @@ class ByHand:
         """Of a point, in w."""
         return f"(alpha_{i} - beta_{i})" if self.is_tube else f"alpha_{i} y_{i}"
 
-    def lagrangian(self, sign: str = "-", multipliers: int | None = None) -> str:
-        terms = list(self.left_sides.items())[:multipliers]
+    def lagrangian(self, sign: str = "-", without: str = "") -> str:
+        terms = [(name, side) for name, side in self.left_sides.items() if name != without]
         return f"L = {self.objective}" + "".join(f" {sign} sum_i {m} ({g})" for m, g in terms)
 
     @property
