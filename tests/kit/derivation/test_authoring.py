@@ -19,7 +19,7 @@ from tests.manual.pages import DOCS
 from tests.manual.reader import Reader
 from tests.support import put, run
 
-EXERCISE, CELLS, _, SLIP, _, FEEDBACK = DOCS["derivations"].blocks()
+EXERCISE, CELLS, _, SLIP, _, FEEDBACK, *_ = DOCS["derivations"].blocks()
 SYMBOLS = {"u": "number", "v": "number", "a": "positive"}
 
 
