@@ -76,6 +76,6 @@ def test_a_bad_declaration_is_the_authors_error(symbols):
 
 
 def test_the_manuals_example_prints_what_it_shows(capsys):
-    code, shown = DOCS["proofs"].blocks()
+    code, shown, *_ = DOCS["proofs"].blocks()
     exec(code.text, {})
     assert capsys.readouterr().out == shown.text.partition("\n")[2]  # below the command
