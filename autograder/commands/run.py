@@ -138,7 +138,9 @@ def _undated(room: Classroom, on_record: Collection[Attempt]) -> list[str]:
     lines, last = [], max((attempt.id for attempt in on_record), default=0)
     for id_, member in room.members.items():
         attempt = room.counting[id_]
-        if attempt is None or attempt.id <= last or attempt.when or attempt.serials:
+        if attempt is None or attempt.id <= last:
+            continue
+        if attempt.is_dated and not attempt.origin.follows:
             continue
         others = (a for a in member.attempts if a.submission != attempt.submission)
         if not all(a.removed for a in others) and not rivals(member.attempts, room.deadlines.local):

@@ -18,7 +18,7 @@ from ..model.result import digest
 from ..settings import Limits
 from .attempts import Attempt, Clock, Origin, latest
 from .members import Member
-from .ordering import placed
+from .ordering import by_classmates
 from .record import now
 from .rules import path_from
 from .storage import Storage
@@ -68,7 +68,7 @@ class Arrivals:
             self.keep(new)
             delivered.append(new)
         self.delivered += [attempt.id for attempt in delivered]
-        for attempt in placed(delivered, earlier):
+        for attempt in by_classmates(delivered, earlier):
             self.keep(attempt)
 
     def date_by_worksheet(self, members: Sequence[Member]) -> None:

@@ -60,6 +60,10 @@ class Attempt(Struct, frozen=True, kw_only=True):
     def when(self) -> datetime | None:
         return self.given_time or self.time
 
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.when or self.serials)
+
     def is_before(self, other: "Attempt", zone: tzinfo | None) -> bool:
         """By the best evidence that there is for both. With none, neither is before the other."""
         if self.when and other.when:
@@ -75,8 +79,8 @@ class Attempt(Struct, frozen=True, kw_only=True):
 
     def is_tied_with(self, other: "Attempt") -> bool:
         """For two that neither is before: they are one hand-in, which a TA may have mended."""
-        is_dated = (self.when and other.when) or (self.serials and other.serials)
-        return bool(is_dated) or self.submission == other.submission
+        are_dated_alike = (self.when and other.when) or (self.serials and other.serials)
+        return bool(are_dated_alike) or self.submission == other.submission
 
     def _was_here_before(self, other: "Attempt", zone: tzinfo | None) -> bool:
         """Whether it was on record before the other was handed in."""

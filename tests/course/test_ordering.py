@@ -130,3 +130,28 @@ def test_a_record_that_kept_no_origins_keeps_its_order_and_gains_them(term, work
     after = term.grade(term.file("elsewhere/al.ipynb", work[0])).rows
     assert after.pop("al") != before["al"]
     assert after == {student: row for student, row in before.items() if student != "al"}
+
+
+def test_an_earlier_zip_is_held_even_where_the_later_one_lay(term, work):
+    term.grade(term.zip("class.zip", {"al.ipynb": work[1], "bo.pdf": ""}))
+    restored = term.zip("class.zip", {"al.ipynb": work[0], "bo.pdf": ""})
+    os.utime(restored, (1e9, 1e9))
+    assert "may be older" in term.grade(restored).rows["al"]["status"]
+
+
+def test_an_upload_follows_a_text_entry_in_the_same_lms_and_is_listed(term, work):
+    term.grade(term.zip("canvas.zip", {"ashal_101_text.html": "<p>It will follow.</p>"}))
+    graded = term.grade(term.zip("canvas.zip", {"ashal_101_900_a.ipynb": work[1]}))
+    assert "Taken as the latest" in graded.output
+    assert term.finals() == {"101": 3}
+
+
+def test_a_file_replaced_in_the_class_folder_follows_one_that_was_emailed_meanwhile(term, work):
+    folder = put(term.folder / "class", {"al.ipynb": work[0], "bo.ipynb": work[0]})
+    term.grade(folder)
+    draft = term.notebook(WRONG, first="draft = 1")
+    term.grade(put(term.folder / "mail", {"al.ipynb": draft, "bo.ipynb": work[1]}))
+    term.grade(put(folder, {"al.ipynb": work[1]}))
+    assert term.finals() == {"al": 3, "bo": 3}
+    term.run("remove", "al", 2)
+    assert term.finals() == {"al": 3, "bo": 3}
