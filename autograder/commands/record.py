@@ -40,7 +40,7 @@ def history(out: Path, who: str) -> None:
         ]
         marks = [_mark(mark) for mark in room.marks_of(id_, record.marks())]
         changes = [
-            _change(change) for change in changes_of(record, member.ids if member else [id_])
+            _change(change) for change in changes_of(record, room.ids_of(id_))
         ]
     for title, items in (("Attempts", attempts), ("Marks", marks), ("Changes", changes)):
         if items:

@@ -153,8 +153,12 @@ class Classroom:
     def memo(self, name: str, kind: type[T]) -> Memo[T]:
         return Memo(self.record.storage.cache(self.options.basis) / f"{name}.msgpack", kind)
 
+    def ids_of(self, id_: str) -> tuple[str, ...]:
+        """All of one student's, even if they are no longer in the class."""
+        return self.members[id_].ids if id_ in self.members else (id_,)
+
     def marks_of(self, id_: str, marks: Marks) -> list[ManualMark]:
-        ids = self.members[id_].ids if id_ in self.members else [id_]
+        ids = self.ids_of(id_)
         if len(ids) == 1:
             return list(marks.get(ids[0], ()))
         return sorted((m for alias in ids for m in marks.get(alias, ())), key=lambda m: m.id)
@@ -178,6 +182,7 @@ class Classroom:
         )
         return Student(
             id=member.id,
+            ids=member.ids,
             name=member.name,
             file=self.files[member.id],
             person=member.person,

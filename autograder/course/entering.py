@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ..model.grade import TOTAL, ManualMark, Subject, in_force
 from ..tables import as_read
 from .classroom import Classroom
-from .history import Standing
+from .history import Standing, standing_of
 from .sheet import Base, Entry, Sheet, read_sheet
 
 UNKNOWN = "?"  # in place of a digest, so that it equals none
@@ -43,8 +43,7 @@ class Entering:
     def _edit(self, sheet: Sheet, entry: Entry, marks: list[ManualMark]) -> ManualMark | None:
         if entry.is_blank and not marks:
             return None
-        member = self.room.members.get(entry.student)
-        base = Base.of(entry, member.ids if member else [entry.student], marks)
+        base = Base.of(entry, self.room.ids_of(entry.student), marks)
         is_confirmed = bool(base and base.is_noted and entry.note == "")
         if says(sheet, entry, base.mark if base else None) and not is_confirmed:
             return None
@@ -80,14 +79,12 @@ class Entering:
         return replace(subject, out_of=entry.out_of)
 
     def _subjects(self, entry: Entry) -> Iterator[Subject]:
-        member = self.room.members.get(entry.student)
-        ids = member.ids if member else [entry.student]
-        standing = next((self.standings[id_] for id_ in ids if id_ in self.standings), None)
+        standing = standing_of(self.room.ids_of(entry.student), self.standings)
         # Someone who was missing last time had no answer to look at, but may be given a total.
         is_seen = standing is not None and bool(standing.submission or entry.question == TOTAL)
         if standing and is_seen and (subject := standing.subject(entry.question)):
             yield subject
-        if member:
+        if entry.student in self.room.members:
             if score := self.room.student(entry.student).grade.markable.get(entry.question):
                 yield score.subject
         elif entry.question in self.room.maxima:

@@ -86,6 +86,11 @@ class Standings(Mapping[str, Standing]):
         return heading is not None and heading.made_from == student.made_from
 
 
+def standing_of(ids: Sequence[str], standings: Mapping[str, Standing]) -> Standing | None:
+    """Under any of one student's ids, since an emailed file can change which one they go by."""
+    return next(filter(None, map(standings.get, ids)), None)
+
+
 def save_standing(record: Record, student: str, standing: Standing) -> None:
     text = msgspec.json.encode(standing).decode()
     record.db.execute("REPLACE INTO standings VALUES (?, ?)", (student, text))
@@ -108,14 +113,18 @@ def log(
     revised = {id_: heading.revised for id_, heading in before.headings.items()}
     gone = sorted(revised.keys() - {student.id for student in students})
     changes: list[Change] = []
+    renamed: set[str] = set()
     with record.transaction():
         for student in (student for student in students if not before.is_current(student)):
-            old = before.get(student.id)
+            old = standing_of(student.ids, before)
             new = _standing(student, release, old)
             changes += _changes(student, old, new)
+            if student.id not in before.headings:
+                renamed.update(student.ids)
             revised[student.id] = new.revised
             save_standing(record, student.id, new)
-        changes += [_left(id_, before[id_]) for id_ in gone if before[id_].submission]
+        left = (id_ for id_ in gone if id_ not in renamed)
+        changes += [_left(id_, before[id_]) for id_ in left if before[id_].submission]
         for change in changes:
             record.put("changes", change)
         record.db.executemany("DELETE FROM standings WHERE student = ?", [(id_,) for id_ in gone])
@@ -151,7 +160,7 @@ def _line(score: Score) -> Line:
 
 def _changes(student: Student, old: Standing | None, new: Standing) -> Iterator[Change]:
     def change(
-        question: str, before: float | None, after: float | None, cause: str, is_move: bool
+        question: str, before: float | None, after: float | None, cause: str, *, is_move: bool
     ) -> Change:
         return Change(
             time=now(),
@@ -167,22 +176,23 @@ def _changes(student: Student, old: Standing | None, new: Standing) -> Iterator[
 
     if old is None or (old.total is None and old.submission != new.submission):
         if new.submission or new.total is not None:
-            yield change(TOTAL, None, new.total, new.status, False)
+            yield change(TOTAL, None, new.total, new.status, is_move=False)
         return
-    if not (old.submission or new.submission or old.total is not None or new.total is not None):
-        return
+    if not (old.submission or new.submission) and old.total is None and new.total is None:
+        return  # still missing
     explained = False
     for name in (name for name in old.lines | new.lines if name != TOTAL):
         was, is_ = old.lines.get(name), new.lines.get(name)
         if was and is_ and (was.points, was.out_of) == (is_.points, is_.out_of):
             continue
-        before, after = was.points if was else None, is_.points if is_ else None
+        before = was.points if was else None
+        after = is_.points if is_ else None
         is_first = was and is_ and before is None and (is_.mark or old.total is None)
-        yield change(name, before, after, _cause(student, name, old, new), not is_first)
+        yield change(name, before, after, _cause(student, name, old, new), is_move=not is_first)
         explained = True
     cause = _total_cause(student, old, new, explained)
     if cause:
-        yield change(TOTAL, old.total, new.total, cause, old.total is not None)
+        yield change(TOTAL, old.total, new.total, cause, is_move=old.total is not None)
 
 
 def _cause(student: Student, name: str, old: Standing, new: Standing) -> str:
@@ -197,7 +207,8 @@ def _cause(student: Student, name: str, old: Standing, new: Standing) -> str:
     if score.wait and score.is_returned:
         return f"it {score.wait.value}"
     if score.mark and is_.mark and is_.mark != was.mark:
-        return f"marked by {score.mark.marker}" + (f": {r}" if (r := score.mark.reason) else "")
+        by = f"marked by {score.mark.marker}"
+        return f"{by}: {score.mark.reason}" if score.mark.reason else by
     if was.mark and not is_.mark:
         return "its mark was withdrawn"
     if old.release != new.release:

@@ -17,6 +17,7 @@ UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.|^(con|prn|aux|nul|com\d|lpt\d)$'
 
 class Student(Struct, frozen=True, kw_only=True):
     id: str
+    ids: tuple[str, ...]  # all under which the record may hold something of theirs
     name: str
     file: str  # under results/ and feedback/
     person: Person | None

@@ -147,8 +147,7 @@ def open_marks(history: Sequence[ManualMark], question: str, subject: Subject) -
 
 
 def _history(room: Classroom, student: str) -> list[ManualMark]:
-    ids = room.members[student].ids if student in room.members else [student]
-    return room.marks_of(student, room.record.marks(list(ids)))
+    return room.marks_of(student, room.record.marks(room.ids_of(student)))
 
 
 def _withdrawn(mark: ManualMark) -> ManualMark:

@@ -113,6 +113,23 @@ def test_an_emailed_file_joins_the_same_persons_attempts(term):
     assert list(term.run("remove", "aash").rows) == ["101"]
 
 
+def test_a_student_known_only_by_an_emailed_file_is_uploaded_under_the_lms_id(term):
+    roster = term.file("r.csv", "Student,ID,SIS Login ID,Section\nAl Ash,101,aash,A")
+    term.grade(term.file("aash.ipynb", term.notebook()), "--roster", roster)
+    row = term.rows("gradebook.csv")[1]
+    assert (row["ID"], row["starter"]) == ("101", "3.00")
+
+
+def test_a_grade_that_moves_is_listed_though_the_students_id_changes_with_it(term):
+    roster = term.file("r.csv", "Student,ID,SIS Login ID,Section\nAl Ash,101,aash,A")
+    term.grade(term.zip("d.zip", {"ashal_101_9001_a.ipynb": term.notebook()}), "--roster", roster)
+    term.grade(term.file("aash.ipynb", term.notebook(WRONG)))
+    term.run("choose", "101", 1)
+    term.run("remove", "101", 1)
+    last = term.rows("changes.csv")[0]
+    assert (last["student"], last["total before"], last["total after"]) == ("aash", "3", "1")
+
+
 def test_a_regrade_needs_no_download_roster_or_config(term):
     download = term.zip("d.zip", {"HW_al_attempt_2026-10-06-09-00-00_a.ipynb": term.notebook()})
     roster, rules = term.file("r.csv", "student\nal"), term.file("rules.toml", RULES)

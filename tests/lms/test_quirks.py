@@ -165,6 +165,22 @@ def test_a_changed_grade_is_newer_than_the_one_that_moodle_has(term):
     assert datetime.fromisoformat(*grades(term, "Last modified (grade)")) >= imported
 
 
+def test_a_grade_keeps_its_history_when_an_emailed_file_changes_the_students_id(term):
+    roster = worksheet(term, "-", status="No submission")
+    term.grade(term.file("Someone Else.pdf", "%PDF"), *roster)
+    term.mark("51", "total", 0, reason="Nothing came")
+    term.grade()
+    assert grades(term, "Grade") == ["0.00"]
+    imported = datetime.now().astimezone().replace(microsecond=0)
+    term.grade(term.file("Ada Ash.ipynb", term.notebook()))
+    term.mark("51", "total", "", reason="")
+    term.grade()
+    assert grades(term, "Identifier") == ["Participant 51"]
+    assert grades(term, "Grade") == ["6.00"]
+    assert datetime.fromisoformat(*grades(term, "Last modified (grade)")) >= imported
+    assert "0" in {row["total before"] for row in term.rows("changes.csv")}
+
+
 @pytest.mark.parametrize(
     ("sheet", "word", "row"),
     [
