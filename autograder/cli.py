@@ -51,9 +51,9 @@ def release(lab: str, out: Path, seed: int | None, config: Path | None, revise: 
     LAB is core (a ready-made homework), a homework file such as hw1.toml, a lab that `svmlab bank`
     lists, such as margins, or a folder made by `svmlab new`.
     """
-    from .commands import instructor
+    from .commands import release
 
-    instructor.release(lab, out, seed, config, revise)
+    release.release(lab, out, seed, config, revise)
 
 
 @main.command()
@@ -91,9 +91,9 @@ def audit(lab: str, seed: int, seeds: int, only: tuple[str, ...], draws: int) ->
 )
 def new(folder: Path, sources: tuple[str, ...]) -> None:
     """Start a lab of your own in FOLDER."""
-    from .commands import instructor
+    from .commands import new
 
-    instructor.new(folder, sources)
+    new.new(folder, sources)
 
 
 UNCONFINED = click.option(
@@ -193,9 +193,9 @@ def merge(**options: Any) -> None:
 @click.argument("who", metavar="STUDENT")
 def history(out: Path, who: str) -> None:
     """List a student's attempts, their manual marks, and every change to their grade."""
-    from .commands import record
+    from .commands import history
 
-    record.history(out, who)
+    history.history(out, who)
 
 
 @main.command()

@@ -1,4 +1,4 @@
-"""bank."""
+"""svmlab bank: the exercises that a homework can take."""
 
 from collections.abc import Sequence
 

@@ -43,6 +43,7 @@ ACCIDENTS = {
     4: {"recover_weights": TYPO},
     HELD: {"dual_objective": SOCKET},
 }
+MISTAKES_MADE = {1: 0, 2: 3}  # by student; the others' counts are drawn
 COPIERS = (11, 12)  # they write what the first student did
 PRINTED = """\
 Duality: a notebook that was printed, and not exported
@@ -73,10 +74,10 @@ def _release_with_class(release: Path, submissions: Path) -> None:
     made, rng = draft(lab, SEED), random.Random(SEED)
     mistakes = declared_sources(lab, made.release)[1]
     for number in (*range(1, CLASS_SIZE + 1), HELD):
-        count = {1: 0, 2: 3}.get(number, rng.choice([0, 1, 1, 2, 3, 5]))
-        answers = {
-            n: rng.choice(list(mistakes[n].values())[:2]) for n in rng.sample(list(mistakes), count)
-        }
+        count = MISTAKES_MADE.get(number, rng.choice([0, 1, 1, 2, 3, 5]))
+        wrong = rng.sample(list(mistakes), count)
+        # Of only two mistakes each, so that classmates share them.
+        answers = {name: rng.choice(list(mistakes[name].values())[:2]) for name in wrong}
         notebook = answered(made.notebooks.solutions, answers | ACCIDENTS.get(number, {}))
         if number == 5:
             notebook.cells.insert(0, new_code_cell(COLAB))

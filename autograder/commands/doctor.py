@@ -23,7 +23,8 @@ MODES = {"landlock": "Landlock and seccomp", "user": "an unprivileged user and s
 def doctor(folder: Path | None) -> None:
     settings = open_release(folder).settings if folder else Settings()
     click.echo(f"{platform.system()} {platform.release()}, Python {sys.version.split()[0]}")
-    click.echo(f"Landlock: {f'version {v}' if (v := landlock_version()) else 'not available'}")
+    landlock = landlock_version()
+    click.echo(f"Landlock: version {landlock}" if landlock else "Landlock: not available")
     with closing(start_sandbox(settings, [], {}, unconfined=False)) as sandbox:
         _show_confinement(sandbox)
         limits = msgspec.structs.asdict(settings.limits)

@@ -112,19 +112,22 @@ def _gather(
         raise UserError(f"{out} has no submissions yet. Name a download after the release.")
     if rules.roster and any(person.submitted for person in rules.roster.people):
         arrivals.date_by_worksheet(members_of(arrivals.attempts, rules.roster))
-    room = Classroom(record, rules, arrivals.attempts)
-    last_seen = max((attempt.id for attempt in record.attempts()), default=0)
+    room = _in_order(Classroom(record, rules, arrivals.attempts), arrivals, latest=request.latest)
+    return room, downloads, arrivals.delivered
+
+
+def _in_order(room: Classroom, arrivals: Arrivals, *, latest: bool) -> Classroom:
+    """Only now is it known whose each attempt is, and so which ones compete."""
+    last_seen = max((attempt.id for attempt in room.record.attempts()), default=0)
     ordered = []
     for member in room.members.values():
-        if request.latest:
+        if latest:
             ordered += as_latest(member.attempts, arrivals.delivered, room.deadlines.local)
         else:
             ordered += by_arrival(member.attempts, last_seen, room.deadlines.local)
-    if ordered:
-        for attempt in ordered:
-            arrivals.keep(attempt)
-        room = Classroom(record, rules, arrivals.attempts)
-    return room, downloads, arrivals.delivered
+    for attempt in ordered:
+        arrivals.keep(attempt)
+    return Classroom(room.record, room.rules, arrivals.attempts) if ordered else room
 
 
 def _options(request: Request, earlier: Options) -> Options:
@@ -184,9 +187,8 @@ def _require_apart(request: Request) -> None:
 def _samples(request: Request) -> Iterator[Path]:
     """A file of each download, to prove that a notebook cannot read its classmates'."""
     for given in request.submissions:
-        yield (
-            given if given.is_file() else next((p for p in given.rglob("*") if p.is_file()), given)
-        )
+        inside = (path for path in given.rglob("*") if path.is_file())
+        yield given if given.is_file() else next(inside, given)
 
 
 @contextmanager

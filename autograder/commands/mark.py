@@ -14,7 +14,8 @@ from ..errors import UserError
 from ..marking import merging, sharing
 from ..marking.address import listen
 from ..marking.desk import Desk
-from ..marking.server import Site, application
+from ..marking.server import application
+from ..marking.site import Site
 from ..marking.views import Views
 from ..reports.folder import update
 from .terminal import say

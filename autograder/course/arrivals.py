@@ -44,15 +44,7 @@ class Arrivals:
     def add(self, download: Download) -> None:
         students = {hand_in.student for hand_in in download.hand_ins}
         earlier = defaultdict(list, {s: list(self._by_student[s].values()) for s in students})
-        folder = (
-            download.path if download.is_zip or download.path.is_dir() else download.path.parent
-        )
-        place = digest(path_from(self._storage.folder, folder))
-        origin = Origin(batch=self._last_id + 1, places=(place,))
-        if download.is_zip:
-            origin = replace(
-                origin, downloaded=datetime.fromtimestamp(download.path.stat().st_mtime)
-            )
+        origin = self._origin(download)
         source = download.path.resolve().name.encode(errors="replace").decode()
         delivered = []
         for hand_in in download.hand_ins:
@@ -95,8 +87,23 @@ class Arrivals:
         source = f"{attempt.source} ({base(notebook)} alone)"
         submission = self._storage.put_files(kept)
         origin = Origin(batch=self._last_id, follows=(attempt.id, *attempt.origin.follows))
-        copy = replace(attempt, id=self._last_id, source=source, added=now(), origin=origin)
-        return replace(copy, submission=submission)
+        return replace(
+            attempt,
+            id=self._last_id,
+            source=source,
+            added=now(),
+            submission=submission,
+            origin=origin,
+        )
+
+    def _origin(self, download: Download) -> Origin:
+        path = download.path
+        place = path if download.is_zip or path.is_dir() else path.parent
+        return Origin(
+            batch=self._last_id + 1,
+            places=(digest(path_from(self._storage.folder, place)),),
+            downloaded=datetime.fromtimestamp(path.stat().st_mtime) if download.is_zip else None,
+        )
 
     def _attempt(self, hand_in: HandIn, download: Download, source: str, origin: Origin) -> Attempt:
         try:
@@ -129,7 +136,8 @@ class Arrivals:
 
 def _timed(origin: Origin, hand_in: HandIn, download: Download, files: dict[str, bytes]) -> Origin:
     """With the time at which its files were saved, by the best clock that there is."""
-    entries, clock = hand_in.entries, Clock.DOWNLOAD if download.is_zip else Clock.DISK
+    entries = hand_in.entries
+    clock = Clock.DOWNLOAD if download.is_zip else Clock.DISK
     if not (download.is_zip and any(entry.saved for entry in entries)):
         with suppress(Refused):
             zips = [data for name, data in files.items() if suffix(name) == ".zip"]

@@ -1,7 +1,6 @@
 """The class as the record has it: everyone who submitted or should have, and their grades."""
 
 import dataclasses
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TypeVar
@@ -19,10 +18,9 @@ from ..lms.directory import Directory
 from ..lms.moodle import Moodle
 from ..model.grade import TOTAL, Grade, ManualMark, Policy, final_grade
 from ..model.result import Fault, Graded, Result
-from ..tables import key
 from .attempts import Attempt, counting, latest
 from .deadlines import Deadlines
-from .groups import read_groups
+from .groups import pooled, read_groups, together, with_group_work
 from .members import Member, members_of
 from .memo import Memo, key_of
 from .outlines import Outline
@@ -36,6 +34,10 @@ T = TypeVar("T")
 Marks = Mapping[str, Sequence[ManualMark]]  # by student
 
 
+class Unidentified(UserError, ValueError):
+    """What a TA typed names no one student. A sheet's reader adds the row."""
+
+
 class Classroom:
     """Made from what the record holds, or from what a run is about to put there."""
 
@@ -47,18 +49,15 @@ class Classroom:
         self.files = file_names(self.members, record.files())
         self.deadlines = self._deadlines()
         names = self._group_names()
-        self._hand_out_group_work(names)
-        self._own = dict(self.members)
-        self._ahead: dict[str, Student] = {}
-        self._marks_ahead: Marks = {}
-        groups = _together(names)
-        for group in groups:
-            pooled = {a.id: a for id_ in group for a in self.members[id_].attempts}
-            for id_ in group:
-                self.members[id_] = replace(self.members[id_], attempts=tuple(pooled.values()))
+        self._unpooled = with_group_work(self.members, names)
+        groups = together(names)
+        self.members = pooled(self._unpooled, groups)
         zone = self.deadlines.local
         self.counting = {id_: counting(m.attempts, zone) for id_, m in self.members.items()}
-        self._group_of = {id_: group for group in (*groups, *self._teams()) for id_ in group}
+        teams = together({id_: a.team for id_, a in self.counting.items() if a and a.team})
+        self._group_of = {id_: group for group in (*groups, *teams) for id_ in group}
+        self._ahead: dict[str, Student] = {}
+        self._marks_ahead: Marks = {}
         has_times = any(attempt.time or attempt.late is not None for attempt in attempts)
         self._policies = Policies(self.release, self.deadlines, has_times)
 
@@ -91,13 +90,13 @@ class Classroom:
             return typed
         found = self._directory.find([typed], typed) or self._formerly.find([typed])
         if len(found) > 1:
-            raise ValueError(f"{typed!r} could be {' or '.join(found)}. Use one of those ids.")
+            raise Unidentified(f"{typed!r} could be {' or '.join(found)}. Use one of those ids.")
         if not found:
             problem = unknown("student", typed, self.members)
-            raise ValueError(f"{problem} For someone who has not submitted, pass --roster.")
+            raise Unidentified(f"{problem} For someone who has not submitted, pass --roster.")
         named = self._directory.find(name=name)
         if named and found[0] in self.members and found[0] not in named:
-            raise ValueError(f"{typed} is not the id of {name}, who is {' or '.join(named)}.")
+            raise Unidentified(f"{typed} is not the id of {name}, who is {' or '.join(named)}.")
         return found[0]
 
     def students(self) -> list[Student]:
@@ -157,6 +156,12 @@ class Classroom:
         """All of one student's, even if they are no longer in the class."""
         return self.members[id_].ids if id_ in self.members else (id_,)
 
+    def numbered_attempts(self, id_: str) -> dict[int, Attempt]:
+        """In order of arrival, so that a number never changes."""
+        member = self.members.get(id_)
+        attempts = member.attempts if member else [a for a in self.attempts if a.student == id_]
+        return dict(enumerate(sorted(attempts, key=lambda attempt: attempt.id), 1))
+
     def marks_of(self, id_: str, marks: Marks) -> list[ManualMark]:
         ids = self.ids_of(id_)
         if len(ids) == 1:
@@ -177,9 +182,8 @@ class Classroom:
         if attempt and outline.typed_id is not None:
             attention += self._on_typed_id(outline.typed_id, attempt, [member.id, *partners])
         # The LMS's latest, even if a partner's file or an emailed one is the one that counts.
-        in_lms = latest(
-            [a for a in self._own[member.id].attempts if a.feedback_as], self.deadlines.local
-        )
+        returnable = [a for a in self._unpooled[member.id].attempts if a.feedback_as]
+        in_lms = latest(returnable, self.deadlines.local)
         return Student(
             id=member.id,
             ids=member.ids,
@@ -278,30 +282,13 @@ class Classroom:
             names = read_groups(place(self.rules.out, given), given.content, self.who)
         return {id_: names[id_] for id_ in self.members if id_ in names}
 
-    def _hand_out_group_work(self, names: Mapping[str, str]) -> None:
-        """Some downloads have a group's name in place of a student's."""
-        groups = defaultdict(list)
-        for id_, name in names.items():
-            groups[key(name)].append(id_)
-        for group in [m for m in self.members.values() if m.mismatch and m.id not in names]:
-            if ids := groups.get(key(group.name or group.id)):
-                del self.members[group.id]
-                for member in (self.members[id_] for id_ in ids):
-                    attempts = (*member.attempts, *group.attempts)
-                    self.members[member.id] = replace(member, attempts=attempts)
-
-    def _teams(self) -> list[list[str]]:
-        """As the download states them."""
-        return _together({id_: a.team for id_, a in self.counting.items() if a and a.team})
-
     @cached_property
     def _directory(self) -> Directory[str]:
         directory = Directory[str]()
         for member in self.members.values():
             ids = [*member.ids, *(member.person.ids if member.person else ())]
-            ids += [
-                alias for a in member.attempts if a.student in member.ids for alias in a.aliases
-            ]
+            own = (attempt for attempt in member.attempts if attempt.student in member.ids)
+            ids += [alias for attempt in own for alias in attempt.aliases]
             directory.add(member.id, member.id, ids, member.name)
         return directory
 
@@ -312,10 +299,3 @@ class Classroom:
         for id_ in self.files.keys() - self.members.keys():
             directory.add(id_, id_)
         return directory
-
-
-def _together(names: dict[str, str]) -> list[list[str]]:
-    groups = defaultdict(list)
-    for id_, name in names.items():
-        groups[name].append(id_)
-    return [group for group in groups.values() if len(group) > 1]

@@ -1,6 +1,6 @@
 """Turn a results folder of format 1 into a record, with the same grades, marks and feedback."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,13 +84,8 @@ def migrate(record: Record, rules: Rules, ledger: results1.Ledger) -> None:
         dated = [replace(a, given_days=None) if a.time else a for a in arrivals.attempts]
         record.save_attempts(dated)
         record.save_options(rules.options)
-        sheet = Entering(room, {}).read(out / SHEET) if (out / SHEET).exists() else None
-        marks, maxima = {}, room.maxima | _maxima(shown.values())
-        for entry in sheet.entries if sheet else ():
-            if sheet and (mark := _mark(entry, ledger, maxima, room)):
-                comment, reason = sheet.as_known(mark.comment), sheet.as_known(mark.reason)
-                mark = replace(mark, comment=comment, reason=reason)
-                marks[entry.student, entry.question] = record.save_mark(mark)
+        maxima = room.maxima | _maxima(shown.values())
+        marks = {(m.student, m.question): record.save_mark(m) for m in _marks(ledger, maxima, room)}
         for id_, student in shown.items():
             save_standing(record, id_, _standing(id_, student, marks, maxima, room))
         _keep_changes(record)
@@ -145,6 +140,18 @@ def _feedback_names(out: Path, ids: Collection[str]) -> tuple[str, dict[str, str
     return PLAIN.name, {}
 
 
+def _marks(
+    ledger: results1.Ledger, maxima: dict[str, float], room: Classroom
+) -> Iterator[ManualMark]:
+    if not (path := room.record.out / SHEET).exists():
+        return
+    sheet = Entering(room, {}).read(path)
+    for entry in sheet.entries:
+        if mark := _mark(entry, ledger, maxima, room):
+            comment, reason = sheet.as_known(mark.comment), sheet.as_known(mark.reason)
+            yield replace(mark, comment=comment, reason=reason)
+
+
 def _mark(
     entry: Entry, ledger: results1.Ledger, maxima: dict[str, float], room: Classroom
 ) -> ManualMark | None:
@@ -191,9 +198,8 @@ def _standing(
     lines = {}
     for name in dict.fromkeys([*scores, *awaiting, *room.maxima]):
         mark = marks.get((id_, name))
-        points = (
-            page.score if name == TOTAL and mark and mark.points is not None else scores.get(name)
-        )
+        is_override = name == TOTAL and mark is not None and mark.points is not None
+        points = page.score if is_override else scores.get(name)
         lines[name] = Line(
             points=None if name in awaiting else points,
             out_of=maxima.get(name, 0),

@@ -267,10 +267,8 @@ def stated_format(out: Path) -> int | None:
     except (FileNotFoundError, msgspec.MsgspecError):
         if (out / STATE / BACKUP).exists():
             return FORMAT
-        has_cache_of_format_1 = (out / STATE / "results").exists()
-        if (out / STATE / LEDGER).exists() or (
-            has_cache_of_format_1 and (out / "grades.csv").exists()
-        ):
+        was_format_1 = (out / STATE / "results").exists() and (out / "grades.csv").exists()
+        if (out / STATE / LEDGER).exists() or was_format_1:
             raise Damaged(out, f"{LEDGER} cannot be read") from None
         return None  # no run has finished here
     _require_known(out, found)

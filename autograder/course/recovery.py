@@ -71,9 +71,8 @@ def recover(out: Path) -> Recovery:
             files = file_names(record.marks(), record.files())
             record.save_files(files.items())
             pages = (path.stem for path in out.glob("results/*.json"))
-            OwnFiles(record).adopt(
-                page for page in pages if (out / f"feedback/{page}.html").exists()
-            )
+            paired = [page for page in pages if (out / f"feedback/{page}.html").exists()]
+            OwnFiles(record).adopt(paired)
         record.back_up()
         return Recovery(source, sum(map(len, record.marks().values())))
 

@@ -42,7 +42,9 @@ class Revisions:
             for name in result.answers
             if judging.get(name) or used.get(name)
         }
-        return found | {TOTAL: digest(repr(sorted(found.items())))[:8]} if found else {}
+        if found:
+            found[TOTAL] = digest(repr(sorted(found.items())))[:8]
+        return found
 
     def _in_judging(self, variant: str) -> dict[str, str]:
         then, now = (_judging(release, variant) for release in (self._first, self._release))

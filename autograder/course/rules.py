@@ -29,7 +29,8 @@ class Rules:
     @classmethod
     def of(cls, out: Path, options: Options, release: Release, systems: Collection[str]) -> "Rules":
         """`systems` names those that the submissions came from."""
-        release, roster, column = configured(out, options, release), None, None
+        release = configured(out, options, release)
+        roster, column = None, None
         if options.roster:
             roster = read_roster(place(out, options.roster), options.roster.content, systems)
             column = roster.column(options.column, release.name, release.possible)

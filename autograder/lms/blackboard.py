@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from ..intake.archives import Entry, Refused
 from ..tables import Table, key, to_csv
-from .system import Claims, Column, HandIn, System, Upload, parsed_time, renamed
+from .dates import time_as
+from .system import Claims, Column, HandIn, System, Upload, renamed
 
 FILE = re.compile(r"([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))")
 CALCULATED = re.compile(r"(Weighted Total|Total|Overall Grade) \[|.*: up to ")  # no assignments
@@ -37,7 +38,7 @@ class Blackboard(System):
                 name=names.get(student, ""),
                 entries=renamed(entry, match[3]) if match[3] else (),
                 stamp=match[2],
-                time=parsed_time(match[2], "%Y-%m-%d-%H-%M-%S"),
+                time=time_as(match[2], "%Y-%m-%d-%H-%M-%S"),
             )
             claims.append((entry, hand_in))
         return claims

@@ -1,7 +1,6 @@
 """A date and time as an LMS writes it, in any language."""
 
 import re
-from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 
@@ -27,7 +26,7 @@ def time_in(text: str) -> datetime | None:
     *_, clock = CLOCK.finditer(text)
     hour, minute, second = (int(part or 0) for part in clock.groups())
     # Parsing is slow, so all the times of one morning or afternoon are read as one.
-    start = hour if hour in (0, 12) else 1 if hour < 12 else 13
+    start = max(first for first in (0, 1, 12, 13) if first <= hour)
     found = _parsed(f"{text[: clock.start()]}{start}:00 {text[clock.end() :]}")
     # Another calendar's year, or a word that was taken for a zone, would give a wrong day.
     if found is None or not 2000 <= found.year < 2200 or found.tzinfo:
@@ -35,11 +34,20 @@ def time_in(text: str) -> datetime | None:
     return found + timedelta(hours=hour - start, minutes=minute, seconds=second)
 
 
+def time_as(text: str, layout: str) -> datetime | None:
+    """None if it does not have this layout, which is strptime's."""
+    try:
+        return datetime.strptime(text, layout)
+    except ValueError:
+        return None
+
+
 @lru_cache(1024)
 def _parsed(text: str) -> datetime | None:
+    plain = " ".join(text.replace(",", " ").split())
     for layout in ENGLISH:
-        with suppress(ValueError):
-            return datetime.strptime(" ".join(text.replace(",", " ").split()), layout)
+        if time := time_as(plain, layout):
+            return time
     from dateparser.date import DateDataParser  # late, since it takes half a second
 
     settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from unicodedata import normalize
 
 T = TypeVar("T", bound=Hashable)
+MAIN_ID, ANY_ID, AS_NUMBER, NAME = range(4)  # how a text can fit a person, most exact first
 
 
 class Directory(Generic[T]):
@@ -14,12 +15,12 @@ class Directory(Generic[T]):
         self._index: dict[tuple[int, str], dict[T, None]] = defaultdict(dict)
 
     def add(self, person: T, main_id: str, ids: Iterable[str] = (), name: str = "") -> None:
-        self._index[0, main_id][person] = None
+        self._index[MAIN_ID, main_id][person] = None
         for text in filter(None, (main_id, *ids)):
             for spelling in _id_spellings(text):
                 self._index[spelling][person] = None
         for text in _name_spellings(name):
-            self._index[4, text][person] = None
+            self._index[NAME, text][person] = None
 
     def find(self, ids: Iterable[str] = (), name: str = "") -> list[T]:
         """Everyone who fits at the most exact level at which anyone does."""
@@ -28,19 +29,19 @@ class Directory(Generic[T]):
 
 
 def _keys(ids: list[str], name: str) -> Iterator[tuple[int, str]]:
-    yield from ((0, text) for text in ids)
+    yield from ((MAIN_ID, text) for text in ids)
     yield from sorted((key for text in ids for key in _id_spellings(text)), key=lambda key: key[0])
-    yield from ((4, text) for text in _name_spellings(name))
+    yield from ((NAME, text) for text in _name_spellings(name))
 
 
 def _id_spellings(text: str) -> Iterator[tuple[int, str]]:
     text = normalize("NFC", text).strip().removeprefix("#").casefold()
-    yield 1, text
+    yield ANY_ID, text
     # As a spreadsheet rewrites a number: 48,213, or without its zeros, or 48213.0.
     if re.fullmatch(r"[1-9]\d{0,2}([.,\s]\d{3})+", text) and not text.endswith(".000"):
-        yield 2, re.sub(r"\D", "", text)
+        yield AS_NUMBER, re.sub(r"\D", "", text)
     elif digits := re.fullmatch(r"0*(\d+)([.,]0+)?", text):
-        yield 2, digits[1]
+        yield AS_NUMBER, digits[1]
 
 
 def _name_spellings(name: str) -> Iterator[str]:

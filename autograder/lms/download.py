@@ -48,7 +48,7 @@ def read_download(path: Path, expected: Expected) -> Download:
                 strays = [e.name for e in listing if e.name not in taken]
                 strays = [stray for stray in strays if not PAPERWORK.fullmatch(stray)]
                 if claims and (system is expected.system or len(taken) >= len(strays)):
-                    return Download(path, system, _attempts(claims), strays, _is_zip(path))
+                    return Download(path, system, _hand_ins(claims), strays, _is_zip(path))
     except Refused as refused:
         raise UserError(f"{path}: {refused}") from None
     if expected.insist and expected.system and expected.system is not PLAIN:
@@ -74,7 +74,7 @@ def _candidates(expected: Expected) -> list[System]:
     return [s for s in SYSTEMS.values() if not (looks_alike and isinstance(s, Canvas))]
 
 
-def _attempts(claims: Claims) -> list[HandIn]:
+def _hand_ins(claims: Claims) -> list[HandIn]:
     """The files of each attempt, together."""
     grouped = defaultdict(list)
     for _, file in claims:
@@ -84,7 +84,7 @@ def _attempts(claims: Claims) -> list[HandIn]:
             files[0],
             entries=tuple(entry for file in files for entry in file.entries),
             serials=tuple(sorted(serial for file in files for serial in file.serials)),
-            late=any(file.late for file in files) or files[0].late,
+            late=any(file.late for file in files) or files[0].late,  # None, if it has no flags
             feedback_as=max(file.feedback_as for file in files),
         )
         for _, files in sorted(grouped.items())

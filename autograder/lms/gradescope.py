@@ -5,7 +5,8 @@ from collections.abc import Collection
 from typing import Any
 
 from ..intake.archives import Entry, Refused
-from .system import Claims, HandIn, System, parsed_time, renamed
+from .dates import time_as
+from .system import Claims, HandIn, System, renamed
 
 FILE = re.compile(r"(submission_\d+)/(.+)")
 
@@ -32,7 +33,7 @@ class Gradescope(System):
                         aliases=ids,
                         entries=renamed(entry, file),
                         stamp=f"{folder} {created}",
-                        time=parsed_time(created, "%Y-%m-%d %H:%M:%S %z"),
+                        time=time_as(created, "%Y-%m-%d %H:%M:%S %z"),
                         team=folder,
                     )
                     claims.append((entry, hand_in))

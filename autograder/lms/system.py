@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -192,13 +191,6 @@ class System:
 
 def renamed(entry: Entry, name: str) -> tuple[Entry, ...]:
     return (replace(entry, name=name),)
-
-
-def parsed_time(text: str, *layouts: str) -> datetime | None:
-    for layout in layouts:
-        with suppress(ValueError):
-            return datetime.strptime(text, layout)
-    return None
 
 
 def _names(heading: str, title: str) -> list[str]:

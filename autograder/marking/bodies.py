@@ -24,32 +24,31 @@ MOST_FILES = 3  # of a submission that are drawn, for each kind
 
 
 def answer_body(desk: Desk, student: str, question: str) -> str:
-    script = desk.script(student)
-    result = script.student.result
+    paper = desk.paper(student)
+    result = paper.student.result
     if question == TOTAL or not isinstance(result, Graded):
         files = None if isinstance(result, Graded) else Markup(submission_body(desk, student))
         return render(
             "marking/student.html",
-            student=script.student,
+            student=paper.student,
             points=desk.room.release.points,
             is_total=question == TOTAL,
             files=files,
         )
     if question in result.answers:
-        return _exercise(
-            result.answers[question], files_of(desk, student).get(result.notebook, b"")
-        )
+        notebook = files_of(desk, student).get(result.notebook, b"")
+        return _exercise(result.answers[question], notebook)
     if question not in result.written or not result.written[question].text:
         return '<p class="soft">No answer was found. O opens the whole notebook.</p>'
-    return str(answer_html(desk.room, script.student, result, desk.written[question]))
+    return str(answer_html(desk.room, paper.student, result, desk.written[question]))
 
 
 def files_of(desk: Desk, student: str) -> Mapping[str, bytes]:
-    return desk.room.submitted_files(desk.script(student).student.attempt)
+    return desk.room.submitted_files(desk.paper(student).student.attempt)
 
 
 def submission_body(desk: Desk, student: str) -> str:
-    files, result = files_of(desk, student), desk.script(student).student.result
+    files, result = files_of(desk, student), desk.paper(student).student.result
     notebooks = [name for name in files if suffix(name) == ".ipynb"]
     if isinstance(result, Graded) and result.notebook in files:
         notebooks = [result.notebook]
@@ -87,13 +86,13 @@ def _notebook(name: str, files: Mapping[str, bytes]) -> Markup:
     except Refused as refused:
         return Markup("<p>{}.</p>").format(refused)
     album = Album(notebook.beside)
-    draw, parts, room = within_bounds(album.pictures), [], MOST_SHOWN
+    draw, parts, space = within_bounds(album.pictures), [], MOST_SHOWN
     for cell in notebook.cells:
         markdown = as_markdown(cell, album)
         parts.append(to_html(markdown, picture=draw))
         # A short text can make a long table or formula, so the HTML counts too.
-        room -= len(markdown) + 200 + 10 * parts[-1].count("<")
-        if room < 0:
+        space -= len(markdown) + 200 + 10 * parts[-1].count("<")
+        if space < 0:
             parts.append(
                 '<p class="notice">The rest is not shown. Download the file to read it.</p>'
             )

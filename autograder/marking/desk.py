@@ -18,7 +18,7 @@ from ..model.release import Written
 from ..model.result import Fault, Status, digest
 from .order import by_similarity
 from .packets import holders
-from .tasks import Script, Task, held_questions, task_for, written_tasks
+from .tasks import Paper, Task, held_questions, task_for, written_tasks
 
 
 class Queue(Struct, frozen=True):
@@ -30,7 +30,7 @@ class Queue(Struct, frozen=True):
 
 
 class Desk:
-    """For one thread at a time, but for `room` and `scripts`, which any thread may read."""
+    """For one thread at a time, but for `room` and `papers`, which any thread may read."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -40,8 +40,8 @@ class Desk:
     def load(self) -> None:
         self._commits = self.record.outside_commits()
         last_mark, room = self._last_mark(), Classroom.load(self.record)
-        scripts = {student.id: Script.of(student) for student in room.students()}
-        self.last_mark, self.room, self.scripts = last_mark, room, scripts
+        papers = {student.id: Paper.of(student) for student in room.students()}
+        self.last_mark, self.room, self.papers = last_mark, room, papers
         self._loaded = secrets.token_hex(8)
 
     def refresh(self) -> str:
@@ -55,8 +55,8 @@ class Desk:
         marked = {row[0] for row in self.record.db.execute(query, [self.last_mark])}
         members = self.room.members.values() if marked else ()
         changed = {member.id for member in members if not marked.isdisjoint(member.ids)}
-        for id_ in changed.union(*(self.scripts[id_].student.partners for id_ in changed)):
-            self.scripts[id_] = Script.of(self.room.student(id_))
+        for id_ in changed.union(*(self.papers[id_].student.partners for id_ in changed)):
+            self.papers[id_] = Paper.of(self.room.student(id_))
         self.last_mark = last_mark
         return self._version(last_mark)
 
@@ -71,7 +71,7 @@ class Desk:
 
     def _has_fault_gone(self) -> bool:
         """A run that only grades a fault again changes no attempt and no option."""
-        students = (script.student for script in self.scripts.values())
+        students = (paper.student for paper in self.papers.values())
         faults = (student for student in students if student.grade.status is Status.FAULT)
         return any(not isinstance(student.result, Fault) for student in faults)
 
@@ -82,10 +82,10 @@ class Desk:
     def written(self) -> dict[str, Written]:
         return {question.name: question for question in self.room.release.written}
 
-    def script(self, student: str) -> Script:
-        if student not in self.scripts:
-            raise UserError(unknown("student", student, self.scripts))
-        return self.scripts[student]
+    def paper(self, student: str) -> Paper:
+        if student not in self.papers:
+            raise UserError(unknown("student", student, self.papers))
+        return self.papers[student]
 
     def rubric(self, question: str) -> Rubric:
         if question in self.written:
@@ -112,7 +112,7 @@ class Desk:
         holder = holders(self.record)
         queues = []
         for name in self.written:
-            tasks = written_tasks(self.scripts.values(), name, self.rubric(name))
+            tasks = written_tasks(self.papers.values(), name, self.rubric(name))
             tasks = [
                 replace(task, holder=holder[task.key])
                 if task.key in holder and not task.offers
@@ -127,7 +127,7 @@ class Desk:
         tasks = sorted(tasks, key=lambda task: task.key)
         if not all(task.key in self._orders.get(question, ()) for task in tasks):
             answers = (
-                self.scripts[next(iter(task.answers))].written.get(question) for task in tasks
+                self.papers[next(iter(task.answers))].written.get(question) for task in tasks
             )
             order = by_similarity([answer.text if answer else "" for answer in answers])
             self._orders[question] = {tasks[index].key: place for place, index in enumerate(order)}
@@ -135,22 +135,22 @@ class Desk:
 
     def held_queue(self) -> Queue:
         tasks = [
-            task_for([script], name, self.rubric(name))
-            for script in self.scripts.values()
-            for name in held_questions(script)
+            task_for([paper], name, self.rubric(name))
+            for paper in self.papers.values()
+            for name in held_questions(paper)
         ]
         tasks.sort(key=lambda task: (task.question == TOTAL, task.question))
         return Queue("held", "Held", tasks)
 
     def student_queue(self, student: str) -> Queue:
         """The total, and then every question. A written answer brings those identical to it."""
-        script, tasks = self.script(student), []
+        paper, tasks = self.paper(student), []
         for name in (TOTAL, *self.room.release.points):
-            others = self.scripts.values() if name in script.written else [script]
-            twins = [o for o in others if o is not script and o.key(name) == script.key(name)]
-            task = task_for([script, *twins], name, self.rubric(name))
+            others = self.papers.values() if name in paper.written else [paper]
+            twins = [o for o in others if o is not paper and o.key(name) == paper.key(name)]
+            task = task_for([paper, *twins], name, self.rubric(name))
             tasks.append(replace(task, named=True))
-        return Queue("student", script.student.name or student, tasks)
+        return Queue("student", paper.student.name or student, tasks)
 
 
 @lru_cache(1024)

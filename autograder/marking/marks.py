@@ -20,7 +20,7 @@ AGREED = "agreed"  # the source of a mark that two markers gave, which neither m
 Points = Annotated[float, Meta(ge=-1e6, le=1e6)]
 
 
-class Mark(Struct, frozen=True, kw_only=True):
+class PageMark(Struct, frozen=True, kw_only=True):
     """A mark as the page has it. With no item and no adjustment it is only a comment."""
 
     items: Annotated[tuple[str, ...], Meta(max_length=200)] = ()
@@ -36,7 +36,7 @@ class Mark(Struct, frozen=True, kw_only=True):
         return rubric.price(self.items, self.adjustment or 0.0) if self.is_scored else None
 
     @classmethod
-    def of(cls, stored: ManualMark, rubric: Rubric) -> "Mark":
+    def of(cls, stored: ManualMark, rubric: Rubric) -> "PageMark":
         """It comes to the stored points, scaled to the rubric's maximum, whatever the rubric."""
         if stored.points is None:
             return cls(comment=stored.comment)
@@ -66,7 +66,7 @@ def give(
     room: Classroom,
     question: str,
     answers: Mapping[str, Subject],
-    mark: Mark,
+    mark: PageMark,
     *,
     rubric: Rubric,
     marker: Marker,

@@ -12,7 +12,7 @@ from ..course.rubrics import Item, save_rubric
 from ..errors import UserError
 from ..model.grade import Subject, Wait
 from .desk import Desk
-from .marks import Mark, Marker, give
+from .marks import Marker, PageMark, give
 from .packets import AddedItem, Packet, packets, save_packet
 from .rubrics import Edit, Overtaken, described, edit_rubric
 
@@ -22,7 +22,7 @@ Time = Annotated[int, Meta(gt=0, lt=2**53)]
 
 class MarkEntry(Struct, tag="mark"):
     key: str
-    mark: Mark | None
+    mark: PageMark | None
     at: Time
 
 
@@ -33,7 +33,7 @@ class ItemEntry(Struct, tag="item"):
     at: Time
 
 
-class Returned(Struct):
+class MarksFile(Struct):
     packet: str
     entries: list[MarkEntry | ItemEntry]
 
@@ -66,17 +66,17 @@ def merge(desk: Desk, files: Sequence[tuple[str, bytes]]) -> list[str]:
             save_packet(desk.record, packet)
     desk.refresh()
     disputed = {
-        script.key(name)
-        for script in desk.scripts.values()
+        paper.key(name)
+        for paper in desk.papers.values()
         for name in desk.written
-        if script.score(name).wait is Wait.DISPUTED
+        if paper.score(name).wait is Wait.DISPUTED
     }
     if disputed:
         lines.append(f"Conflicts to settle on the marking page: {len(disputed)}.")
     return lines
 
 
-def _read(name: str, data: bytes) -> Returned:
+def _read(name: str, data: bytes) -> MarksFile:
     class Header(Struct):
         format: int
 
@@ -89,7 +89,7 @@ def _read(name: str, data: bytes) -> Returned:
     try:
         if msgspec.json.decode(data, type=Header).format > FORMAT:
             raise UserError(f"{name} comes from a later svmlab. Upgrade to merge it.")
-        return msgspec.json.decode(data, type=Returned)
+        return msgspec.json.decode(data, type=MarksFile)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise UserError(f"{name} is not a file of marks from a packet ({error}).") from None
 
@@ -125,7 +125,7 @@ def _merge_marks(desk: Desk, packet: Packet, entries: list[MarkEntry]) -> list[s
         if is_same:
             continue
         new += 1
-        mark, rubric = entry.mark or Mark(), rubrics.get(lent.question)
+        mark, rubric = entry.mark or PageMark(), rubrics.get(lent.question)
         if rubric is None:
             outdated.append(f"  {lent.question} has been dropped, so its marks do not count.")
             continue
@@ -142,8 +142,8 @@ def _merge_marks(desk: Desk, packet: Packet, entries: list[MarkEntry]) -> list[s
 
 
 def _has_changed(desk: Desk, student: str, question: str, then: Subject) -> bool:
-    script = desk.scripts.get(student)
-    return script is None or not then.fits(script.score(question).subject)
+    paper = desk.papers.get(student)
+    return paper is None or not then.fits(paper.score(question).subject)
 
 
 def returned_count(packet: Packet) -> int:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from ..course.record import Record
 from ..course.rubrics import Item
 from ..model.grade import Subject
-from .marks import Mark
+from .marks import PageMark
 
 FOLDER = "packets"
 
@@ -16,7 +16,7 @@ class Lent(Struct, kw_only=True):
 
     question: str
     answers: dict[str, Subject]
-    mark: Mark | None = None  # the last to be merged
+    mark: PageMark | None = None  # the last to be merged
     at: int = 0  # when that was given, by the TA's clock
 
 

@@ -64,8 +64,8 @@ def _checked(names: Sequence[str]) -> list[str]:
 
 def _is_open(desk: Desk, task: Task) -> bool:
     """What needs the notebook, or a decision between marks, stays on the live page."""
-    scores = [desk.scripts[student].score(task.question) for student in task.answers]
-    answer = desk.scripts[next(iter(task.answers))].written.get(task.question)
+    scores = [desk.papers[student].score(task.question) for student in task.answers]
+    answer = desk.papers[next(iter(task.answers))].written.get(task.question)
     fitting = [s.mark for s in scores if s.mark and s.mark.fits(s.subject)]
     unmarked = not any(mark.points is not None or mark.comment for mark in fitting)
     return task.required and unmarked and answer is not None and not answer.lost

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ from ..course.student import Student
 from ..model.grade import TOTAL, ManualMark, Score, Subject, Wait
 from ..model.result import Graded, Status, digest
 from ..model.written import PICTURE, WrittenAnswer
-from .marks import Mark, open_marks
+from .marks import PageMark, open_marks
 
 EXCERPT = 140  # characters
 LOST_MARKERS = "The markers are gone, so this is what stood near the question."
@@ -27,7 +28,16 @@ class Offer(Struct, frozen=True):
     """A mark that one key accepts."""
 
     label: str
-    mark: Mark
+    mark: PageMark
+
+
+class Verdict(NamedTuple):
+    """A group's one mark and its marker, or else a notice of why there is none, and offers."""
+
+    mark: PageMark | None = None
+    marker: str = ""
+    notice: str = ""
+    offers: tuple[Offer, ...] = ()
 
 
 class Task(Struct, frozen=True, kw_only=True, rename="camel"):
@@ -41,7 +51,7 @@ class Task(Struct, frozen=True, kw_only=True, rename="camel"):
     required: bool = True  # a grade waits for it, or did
     needs_reason: bool = False
     automatic: float | None = None  # what counts while there is no mark
-    mark: Mark | None = None
+    mark: PageMark | None = None
     marker: str = ""
     notice: str = ""
     offers: tuple[Offer, ...] = ()
@@ -50,7 +60,7 @@ class Task(Struct, frozen=True, kw_only=True, rename="camel"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Script:
+class Paper:
     """What marking needs of one student, without the bulk of their result."""
 
     student: Student
@@ -61,7 +71,7 @@ class Script:
     flagged: frozenset[str]  # the exercises that a TA should look at
 
     @classmethod
-    def of(cls, student: Student) -> "Script":
+    def of(cls, student: Student) -> "Paper":
         result = student.result
         answers = result.answers if isinstance(result, Graded) else {}
         written = result.written if isinstance(result, Graded) else {}
@@ -85,51 +95,53 @@ class Script:
         return digest(f"{question} {score.subject.answer} {self.student.id}")
 
 
-def written_tasks(scripts: Iterable[Script], question: str, rubric: Rubric) -> list[Task]:
+def written_tasks(papers: Iterable[Paper], question: str, rubric: Rubric) -> list[Task]:
     groups = defaultdict(list)
-    for script in scripts:
-        answer, score = script.written.get(question), script.score(question)
-        if script.is_graded and (score.wait or score.mark or (answer and not answer.blank)):
-            groups[script.key(question)].append(script)
+    for paper in papers:
+        answer, score = paper.written.get(question), paper.score(question)
+        if paper.is_graded and (score.wait or score.mark or (answer and not answer.blank)):
+            groups[paper.key(question)].append(paper)
     return [task_for(group, question, rubric) for group in groups.values()]
 
 
-def held_questions(script: Script) -> list[str]:
+def held_questions(paper: Paper) -> list[str]:
     """The exercises, and perhaps the total, that wait for a TA or that one has overridden."""
-    grade = script.student.grade
+    grade = paper.student.grade
     names = [
         name
-        for name in script.automatic
+        for name in paper.automatic
         if name in grade.scores
-        and (name in script.flagged or grade.scores[name].wait or grade.scores[name].mark)
+        and (name in paper.flagged or grade.scores[name].wait or grade.scores[name].mark)
     ]
-    if grade.override.mark or _total_is_needed(script):
+    if grade.override.mark or _total_is_needed(paper):
         names.append(TOTAL)
     return names
 
 
-def task_for(group: Sequence[Script], question: str, rubric: Rubric) -> Task:
+def task_for(group: Sequence[Paper], question: str, rubric: Rubric) -> Task:
     first = group[0]
-    scores = [script.score(question) for script in group]
-    mark, marker, notice, offers = _standing(group, question, rubric)
+    scores = [paper.score(question) for paper in group]
+    mark, marker, notice, offers = _verdict(group, question, rubric)
     answer = first.written.get(question)
-    automatic, by_hand = scores[0].points, scores[0].mark and scores[0].mark.points is not None
-    required = any(score.wait for score in scores) or bool(by_hand)
+    automatic = scores[0].points
+    by_hand = scores[0].mark is not None and scores[0].mark.points is not None
+    required = by_hand or any(score.wait for score in scores)
     if question == TOTAL:
         automatic, required = first.student.grade.total, required or _total_is_needed(first)
     elif question in first.automatic:
         automatic = first.automatic[question]
         if question in first.flagged or required:
             reason = "The automatic mark was checked, and stands."
-            offers.insert(0, Offer("The automatic mark", Mark(adjustment=automatic, reason=reason)))
+            accepted = PageMark(adjustment=automatic, reason=reason)
+            offers = (Offer("The automatic mark", accepted), *offers)
     elif answer and answer.lost:
         notice = notice or LOST_MARKERS
     return Task(
         key=first.key(question),
         question=question,
         title="The total" if question == TOTAL else question,
-        answers={script.student.id: script.score(question).subject for script in group},
-        who=", ".join(_who(script.student) for script in group[:20]),
+        answers={paper.student.id: paper.score(question).subject for paper in group},
+        who=", ".join(_who(paper.student) for paper in group[:20]),
         named=question == TOTAL or not first.is_graded,
         excerpt=_excerpt(answer),
         required=required,
@@ -138,48 +150,45 @@ def task_for(group: Sequence[Script], question: str, rubric: Rubric) -> Task:
         mark=mark,
         marker=marker,
         notice=notice,
-        offers=tuple(offers),
+        offers=offers,
         revision="" if answer else digest(repr(first.student.grade)),
     )
 
 
-def _total_is_needed(script: Script) -> bool:
+def _total_is_needed(paper: Paper) -> bool:
     """Whether the student is held for a cause that no question's mark will end."""
-    grade = script.student.grade
+    grade = paper.student.grade
     if grade.total is not None or grade.status is Status.MISSING:
         return False
-    return not any(grade.scores[name].wait for name in script.automatic if name in grade.scores)
+    return not any(grade.scores[name].wait for name in paper.automatic if name in grade.scores)
 
 
-def _standing(
-    group: Sequence[Script], question: str, rubric: Rubric
-) -> tuple[Mark | None, str, str, list[Offer]]:
-    """The group's one mark and its marker, or else a notice of why there is none, and offers."""
-    scores = [script.score(question) for script in group]
+def _verdict(group: Sequence[Paper], question: str, rubric: Rubric) -> Verdict:
+    scores = [paper.score(question) for paper in group]
     given = [score.mark for score in scores if score.mark and score.mark.points is not None]
     waits = [score.wait for score in scores if score.is_returned and score.wait]
-    verdicts = {(mark.points, mark.rubric_items) for mark in given}
-    if not waits and (not given or (len(given) == len(group) and len(verdicts) == 1)):
+    distinct = {(mark.points, mark.rubric_items) for mark in given}
+    if not waits and (not given or (len(given) == len(group) and len(distinct) == 1)):
         stored = next(iter(given), None) or next((s.mark for s in scores if s.mark), None)
         if stored is None or (stored.points is None and not stored.comment):
-            return None, "", "", []
-        return Mark.of(stored, rubric), stored.marker, "", []
+            return Verdict()
+        return Verdict(mark=PageMark.of(stored, rubric), marker=stored.marker)
     sides: list[ManualMark] = []
-    for script, score in zip(group, scores, strict=True):
-        fitting = open_marks(script.student.marks, question, score.subject)
+    for paper, score in zip(group, scores, strict=True):
+        fitting = open_marks(paper.student.marks, question, score.subject)
         sides += fitting or ([score.mark] if score.mark else [])
     offers = {
-        Mark.of(side, rubric): _label(side, rubric) for side in sides if side.points is not None
+        PageMark.of(side, rubric): _label(side, rubric) for side in sides if side.points is not None
     }
     if Wait.DISPUTED in waits:
         notice = NOTICES[Wait.DISPUTED] if len(offers) > 1 else "This mark needs confirming."
     elif waits:
         notice = NOTICES[waits[0]]
-    elif len(verdicts) > 1:
+    elif len(distinct) > 1:
         notice = "These answers are identical, and their marks differ."
     else:
         notice = "An identical answer has been marked already."
-    return None, "", notice, [Offer(label, mark) for mark, label in offers.items()]
+    return Verdict(notice=notice, offers=tuple(Offer(label, m) for m, label in offers.items()))
 
 
 def _label(mark: ManualMark, rubric: Rubric) -> str:

@@ -262,11 +262,9 @@ def _marked(score: Score, marks: list[ManualMark]) -> Score:
 
 def _overruled(score: Score) -> Score:
     """Under a total, no question waits."""
-    return (
-        Score(subject=score.subject, points=None)
-        if score.is_returned
-        else replace(score, wait=None)
-    )
+    if score.is_returned:
+        return Score(subject=score.subject, points=None)
+    return replace(score, wait=None)
 
 
 def _held(grade: Grade, status: Status, reason: str) -> Grade:

@@ -43,9 +43,7 @@ class Release:
     cells: tuple[str, ...] = ()  # the code cells of the student edition
     prose: tuple[str, ...] = ()  # and its Markdown cells
     kit: Mapping[str, bytes] = field(default_factory=dict)  # the files beside their notebook
-    judges: Mapping[str, bytes] = field(
-        default_factory=dict
-    )  # the modules that students do not get
+    judges: Mapping[str, bytes] = field(default_factory=dict)  # modules that students do not get
     digest: str = ""  # of the stored form, so a revision changes it
 
     @property

@@ -12,6 +12,7 @@ from ..tables import DOUBTFUL, Row, as_cell, key, write_rows
 
 HOW = "To confirm, change the mark or clear this cell."
 TEXTS = ("comment", "reason")
+OF_THE_MARK = ("mark", "out of", *TEXTS, NOTE, REF)  # the columns that may be rewritten
 Cells = dict[str, str]  # by the column's name
 
 
@@ -36,16 +37,19 @@ def marks_sheet(settled: Settled, *, with_refs: bool = False) -> bytes:
     outdated = {e.row for e in current if _is_outdated(sheet, e, students[e.student])}
     changed: dict[Row, list[str]] = {}
     if outdated or with_refs or any(cells["mark"] for cells in added):
-        lacking = [name for name in HEADER[3:] if table.column(name) is None]
+        lacking = [name for name in OF_THE_MARK if table.column(name) is None]
         if lacking:
             header = changed[table.heading] = header + lacking
             changed |= {row: row.cells + [""] * len(lacking) for row in table.rows}
-    names = [{key(name): name for name in HEADER}.get(key(cell), "") for cell in header]
+    by_key = {key(name): name for name in HEADER}
+    names = [by_key.get(key(cell), "") for cell in header]
     for entry in current if REF in names else ():
         student = students[entry.student]
-        if entry.row in outdated or (entry.note, entry.ref) != _tie(student, entry.question):
+        if entry.row in outdated or (entry.note, entry.ref) != _note_and_ref(
+            student, entry.question
+        ):
             cells = _fitted(sheet, _cells(student, entry.question), entry)
-            ours = HEADER[3:] if entry.row in outdated else (NOTE, REF)
+            ours = OF_THE_MARK if entry.row in outdated else (NOTE, REF)
             row = zip(names, changed.get(entry.row, entry.row.cells), strict=True)
             changed[entry.row] = [cells[name] if name in ours else cell for name, cell in row]
     if not (changed or added):
@@ -114,7 +118,7 @@ def _has_lost_letters(entry: Entry, mark: ManualMark) -> bool:
 def _cells(student: Student, question: str) -> Cells:
     score = student.grade.score(question)
     mark = _own_mark(student, question, score)
-    note, ref = _tie(student, question)
+    note, ref = _note_and_ref(student, question)
     values = {
         "student": student.id,
         "name": student.name,
@@ -129,8 +133,7 @@ def _cells(student: Student, question: str) -> Cells:
     return {name: as_cell(value) for name, value in values.items()}
 
 
-def _tie(student: Student, question: str) -> tuple[str, str]:
-    """The row's note and ref."""
+def _note_and_ref(student: Student, question: str) -> tuple[str, str]:
     score = student.grade.score(question)
     mark = _own_mark(student, question, score)
     note = _note(student, score) if mark == score.mark else ""

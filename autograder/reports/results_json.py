@@ -11,9 +11,9 @@ from .shown import Shown
 
 def entry(name: str, score: float | None, most: float, output: str, **extra: Any) -> dict[str, Any]:
     """A question that is not settled has no score, so that it can never read as a zero."""
-    marks = (
-        {} if score is None else {"score": score, "status": "passed" if score >= most else "failed"}
-    )
+    marks: dict[str, Any] = {}
+    if score is not None:
+        marks = {"score": score, "status": "passed" if score >= most else "failed"}
     fields = {"name": name, **marks, "max_score": most, "output": output, "output_format": "text"}
     return fields | {"visibility": "after_published", "extra_data": {"mistakes": [], **extra}}
 

@@ -24,7 +24,7 @@ class Difficulty:
 
 
 @dataclass
-class Group:
+class WrongAlike:
     """Students whose answers to one exercise are wrong in the same way."""
 
     exercise: str
@@ -41,8 +41,8 @@ class Group:
 @dataclass
 class Findings:
     difficulties: list[Difficulty]  # hardest first
-    mistakes: list[Group]  # these two have the largest first
-    unnamed: list[Group]  # by identical outputs
+    mistakes: list[WrongAlike]  # these two have the largest first
+    unnamed: list[WrongAlike]  # by identical outputs
 
 
 @dataclass
@@ -83,15 +83,17 @@ def findings(release: Release, students: list[Student]) -> Findings:
         given = (student.grade.scores[name].points for student in run)
         scores[name] = [points for points in given if points is not None]
     blank = Counter[str]()
-    mistakes: dict[tuple[str, str], Group] = {}
-    unnamed: dict[tuple[str, str], Group] = {}
+    mistakes: dict[tuple[str, str], WrongAlike] = {}
+    unnamed: dict[tuple[str, str], WrongAlike] = {}
     for student in run:
         for name, slip in student.outline.slips.items():
             blank[name] += not slip.answered
             for mistake in slip.mistakes:
-                mistakes.setdefault((name, mistake), Group(name, mistake)).students.append(student)
+                mistakes.setdefault((name, mistake), WrongAlike(name, mistake)).students.append(
+                    student
+                )
             if slip.outputs and not slip.mistakes:
-                unnamed.setdefault((name, slip.outputs), Group(name)).students.append(student)
+                unnamed.setdefault((name, slip.outputs), WrongAlike(name)).students.append(student)
     difficulties = [
         Difficulty(
             name=name,

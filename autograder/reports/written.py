@@ -29,7 +29,7 @@ def answer_html(room: Classroom, student: Student, result: Graded, question: Wri
 
 
 def within_bounds(pictures: Mapping[str, bytes]) -> Callable[[str], str]:
-    room = MOST_DRAWN
+    space = MOST_DRAWN
 
     @cache
     def draw(digest: str) -> str:
@@ -38,10 +38,10 @@ def within_bounds(pictures: Mapping[str, bytes]) -> Callable[[str], str]:
         return picture_html(pictures, digest)
 
     def drawn(digest: str) -> str:
-        nonlocal room
-        if room < 0:
+        nonlocal space
+        if space < 0:
             return TOO_MANY
-        room -= len(draw(digest))
+        space -= len(draw(digest))
         return draw(digest)
 
     return drawn

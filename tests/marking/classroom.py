@@ -16,7 +16,8 @@ from autograder.course.classroom import Classroom
 from autograder.course.record import Record
 from autograder.marking.address import LOOPBACK, listen
 from autograder.marking.desk import Desk
-from autograder.marking.server import Site, application
+from autograder.marking.server import application
+from autograder.marking.site import Site
 from autograder.marking.views import Views
 from autograder.release.made_up import save_passing_check
 from autograder.release.made_up_prose import printed, write_answer

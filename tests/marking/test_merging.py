@@ -9,7 +9,7 @@ from autograder.course.record import Record
 from autograder.course.rubrics import Item
 from autograder.errors import UserError
 from autograder.marking.desk import Desk
-from autograder.marking.marks import Mark, Marker, give
+from autograder.marking.marks import Marker, PageMark, give
 from autograder.marking.merging import merge
 from autograder.marking.packets import packets
 from autograder.marking.rubrics import Edit, Overtaken, edit_rubric
@@ -41,13 +41,13 @@ def returned(desk, marker, marks, at=1):
 
 def on_the_page(desk, student, mark):
     desk.refresh()
-    answers = {student: desk.scripts[student].score(WHY).subject}
+    answers = {student: desk.papers[student].score(WHY).subject}
     marker = Marker("Lead", "page", desk.last_mark)
     give(desk.room, WHY, answers, mark, rubric=desk.rubric(WHY), marker=marker)
 
 
 def test_every_answer_is_dealt_once_but_for_the_overlap(desk):
-    on_the_page(desk, "di", Mark(adjustment=1))
+    on_the_page(desk, "di", PageMark(adjustment=1))
     share(desk, ["Ana, Bo", "Cy"], overlap=2)
     hands = [set(packet.tasks) for packet in packets(desk.record)]
     assert list(map(len, hands)) == [4, 4, 4]
@@ -70,8 +70,8 @@ def test_the_latest_file_counts_in_whatever_order_they_are_merged(desk, out, ord
 def test_a_mark_given_meanwhile_on_the_page_is_not_overwritten(desk, out):
     share(desk, ["Ana"])
     merge(desk, [returned(desk, "Ana", {"ed": [1]})])
-    on_the_page(desk, "di", Mark(adjustment=0.5))
-    on_the_page(desk, "ed", Mark(adjustment=0.5))
+    on_the_page(desk, "di", PageMark(adjustment=0.5))
+    on_the_page(desk, "ed", PageMark(adjustment=0.5))
     merge(desk, [returned(desk, "Ana", {"di": [1, 2], "ed": [1]}, at=2)])
     assert points(out) == {"ed": 0.5} and scores(out)["di"].wait is Wait.DISPUTED
     [task] = [task for task in desk.written_queues()[0].tasks if "di" in task.answers]
@@ -95,7 +95,7 @@ def test_a_mark_for_an_answer_that_has_changed_is_shown_and_does_not_count(
     share(desk, ["Ana"])
     late = {f"{name}.ipynb": writing(starter, f"{name} thinks again.") for name in ("bo", "di")}
     starter.grade(put(tmp_path / "late", late), out)
-    on_the_page(desk, "di", Mark(adjustment=0))
+    on_the_page(desk, "di", PageMark(adjustment=0))
     said = "\n".join(merge(desk, [returned(desk, "Ana", {"al": [1], "di": [1]})]))
     assert f"bo, {WHY}: the answer" in said and f"di, {WHY}: the answer" in said
     assert points(out) == {"al": 1, "di": 0} and scores(out)["bo"].wait is Wait.CHANGED

@@ -9,7 +9,7 @@ import {
   showKeys,
   showSubmission,
 } from "./dialogs.js";
-import { button, byId, element, tell } from "./dom.js";
+import { button, byId, dismissMessage, element, tell } from "./dom.js";
 import { isScored, NO_MARK, toggled, withFullPoints } from "./marks.js";
 import { PacketStore } from "./packet.js";
 import { finishedScreen, studentsScreen, teamScreen } from "./screens.js";
@@ -89,8 +89,12 @@ async function drawScreen() {
 function showStatus() {
   const { text, failure } = store.status;
   byId("status").textContent = text;
-  byId("failure").textContent = failure ?? "";
-  byId("failure").hidden = !failure;
+  showFailure(failure);
+}
+
+function showFailure(text) {
+  byId("failure").textContent = text ?? "";
+  byId("failure").hidden = !text;
 }
 
 function isTyping() {
@@ -125,6 +129,10 @@ function repeatPrevious() {
   const { previous, task } = session;
   if (previous?.question === task.question && isScored(previous.mark))
     session.setMark(previous.mark);
+}
+
+function toggleNames() {
+  session.showNames = !session.showNames;
 }
 
 function foldGuidance() {
@@ -163,7 +171,7 @@ const ON_A_TASK = {
   m: foldGuidance,
   r: () => session.question.written && askRubric(session, act),
   ...(!packet && {
-    n: () => Object.assign(session, { showNames: !session.showNames }),
+    n: toggleNames,
     o: () => showSubmission(session),
     t: () => session.task.question === "total" && askLateness(session),
     v: () => openThisStudent(),
@@ -202,7 +210,7 @@ function onKey(event) {
     if (finishesComment || event.key === "Escape") target.blur();
     return;
   }
-  if (event.key === "Escape") byId("message").hidden = true;
+  if (event.key === "Escape") dismissMessage();
   if (event.key === "Enter" && target.matches("button, a, summary")) return;
   const action = actionFor(keyOf(event));
   if (!action) return;
@@ -216,6 +224,14 @@ function onClick({ target }) {
   if (target.matches("img.picture")) target.classList.toggle("enlarged");
   if (target.matches("[data-question]")) openThisStudent(target.dataset.question);
   if (target.matches("[data-file]")) location.href = store.url("file", { ...target.dataset });
+}
+
+function watchForMoreBelow() {
+  const show = (entries) => {
+    byId("more").hidden = entries.at(-1).isIntersecting;
+  };
+  const within = { root: byId("pages"), rootMargin: "0px 0px 24px" };
+  new IntersectionObserver(show, within).observe(byId("end"));
 }
 
 async function start() {
@@ -232,20 +248,15 @@ async function start() {
     saveComment();
     if (store.unsaved) event.preventDefault();
   });
-  const watch = (entries) => Object.assign(byId("more"), { hidden: entries.at(-1).isIntersecting });
-  new IntersectionObserver(watch, { root: byId("pages"), rootMargin: "0px 0px 24px" }).observe(
-    byId("end"),
-  );
+  watchForMoreBelow();
   comment.oninput = () => {
     clearTimeout(commentTimer);
     commentTimer = setTimeout(() => act(saveComment), TYPING_PAUSE);
   };
   comment.onblur = () => act(saveComment);
-  byId("message").lastChild.onclick = () => Object.assign(byId("message"), { hidden: true });
+  byId("message").lastChild.onclick = dismissMessage;
   byId("send")?.addEventListener("click", () => act(() => store.download()));
   act(() => session.openUnfinished());
 }
 
-start().catch((error) =>
-  Object.assign(byId("failure"), { hidden: false, textContent: error.message }),
-);
+start().catch((error) => showFailure(error.message));

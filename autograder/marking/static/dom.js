@@ -41,6 +41,10 @@ export function tell(text) {
   message.hidden = false;
 }
 
+export function dismissMessage() {
+  byId("message").hidden = true;
+}
+
 export function openDialog(className, ...children) {
   const dialog = byId("dialog");
   dialog.className = className;

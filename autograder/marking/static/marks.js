@@ -7,7 +7,7 @@ export function isScored(mark) {
   return Boolean(mark) && (mark.items.length > 0 || mark.adjustment !== null);
 }
 
-export function rounded(points) {
+function rounded(points) {
   return Math.round(points * 1e4) / 1e4;
 }
 
@@ -15,7 +15,7 @@ export function signed(points) {
   return `${points < 0 ? "−" : "+"}${Math.abs(rounded(points))}`;
 }
 
-export function itemPoints(ids, rubric) {
+function itemPoints(ids, rubric) {
   return rubric.reduce((sum, item) => sum + (ids.includes(item.id) ? item.points : 0), 0);
 }
 

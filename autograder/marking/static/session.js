@@ -52,9 +52,8 @@ export class Session {
   open(tab) {
     this.tab = tab;
     if (!this.queue?.tasks.length) return;
-    this.goTo(
-      this.places.has(tab) ? this.index : Math.max(this.queue.tasks.findIndex(needsMark), 0),
-    );
+    const firstToMark = Math.max(this.queue.tasks.findIndex(needsMark), 0);
+    this.goTo(this.places.has(tab) ? this.index : firstToMark);
   }
 
   goTo(index) {
@@ -138,12 +137,8 @@ export class Session {
   async openStudent(student, question) {
     await this.store.openStudent(student);
     this.tab = "student";
-    this.goTo(
-      Math.max(
-        this.queue.tasks.findIndex((task) => task.question === question),
-        0,
-      ),
-    );
+    const index = this.queue.tasks.findIndex((task) => task.question === question);
+    this.goTo(Math.max(index, 0));
   }
 
   undo() {

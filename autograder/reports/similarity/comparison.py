@@ -52,7 +52,8 @@ def side_by_side(
     for side, result in zip(sides, results, strict=True):
         for text in profiler.texts(result):
             pieces = side.setdefault(text.question, [])
-            pieces += [Piece("\n\n")] if pieces else []
+            if pieces:
+                pieces.append(Piece("\n\n"))
             pieces += _pieces(text, both, rare, profiler)
     named = [reason.topic.question for reason in pair.reasons if reason.topic.question]
     marked = [name for name in sides[0] if any(p.role is Role.RARE for p in sides[0][name])]

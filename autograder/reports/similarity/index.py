@@ -54,13 +54,13 @@ class Index:
         circles = np.add.reduceat(self._tags[holder], first)[rare]
         _, one_each, repeats = np.unique(circles, return_index=True, return_counts=True)
         first, count = first[rare[one_each]], count[rare[one_each]]
-        found, room = [], MOST_HOLDERS * self.size
+        found, space = [], MOST_HOLDERS * self.size
         for size in np.unique(count).tolist():
             members = holder[first[count == size, None] + np.arange(size)]
             left, right = np.triu_indices(size, 1)
             pairs = members[:, left] * self.size + members[:, right]
             found.append((pairs.ravel(), np.repeat(repeats[count == size] / (size - 1), len(left))))
-            if (room := room - pairs.size) < 0:  # the rarest came first
+            if (space := space - pairs.size) < 0:  # the rarest came first
                 break
         pairs, shared = _summed(found)
         best = _best(shared, 5 * self.size + MOST_HOLDERS**2)

@@ -97,16 +97,16 @@ class Profiler:
     def texts(self, result: Graded) -> Iterator[Text]:
         seen = set()  # a helper counts for the first answer that uses it
         for name, answer in self._answers(result):
-            room = MOST_READ
+            space = MOST_READ
             for excerpt in answer.code:
-                if room > 0 and excerpt not in seen:
-                    source = excerpt.text[:room]
+                if space > 0 and excerpt not in seen:
+                    source = excerpt.text[:space]
                     passages = _in_code(source)
                     if name in self.secret:  # all who have one variant right give the same value
                         passages = [p for p in passages if p.kind is not Kind.CODE]
                     yield Text(name, source, passages)
                     seen.add(excerpt)
-                    room -= len(source)
+                    space -= len(source)
         for name in (question.name for question in self.release.written):
             if name in result.written and (source := result.written[name].text[:MOST_READ]):
                 yield Text(name, source, in_prose(source))

@@ -112,7 +112,8 @@ class Ranking:
     def _reasons(self, first: int, second: int) -> Iterator[Reason]:
         keys = self.profiles[first].keys
         (holders, own), (_, other) = self._holders(first), self._holders(second)
-        shared = np.intersect1d(keys, self.profiles[second].keys, True, return_indices=True)[1]
+        theirs = self.profiles[second].keys
+        _, shared, _ = np.intersect1d(keys, theirs, assume_unique=True, return_indices=True)
         topic, holders = keys[shared] >> TRAIT_BITS, holders[shared]
         # Mostly a share of the smaller, since padding a copy is easy.
         whole = np.minimum(own, other) ** 0.9 * np.maximum(own, other) ** 0.1

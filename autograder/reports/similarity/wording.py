@@ -23,9 +23,8 @@ def in_words(reasons: Sequence[Reason], ids: Mapping[int, str]) -> list[str]:
     """Like reasons share a sentence. `ids` are the two students', by position."""
     groups = defaultdict(list)
     for reason in reasons:
-        groups[reason.topic.kind, _degree(reason), reason.borrower, not reason.others].append(
-            reason
-        )
+        is_theirs_alone = not reason.others
+        groups[reason.topic.kind, _degree(reason), reason.borrower, is_theirs_alone].append(reason)
     lines = []
     for (kind, degree, borrower, _), group in groups.items():
         *first, last = (reason.topic.question for reason in group)

@@ -1,7 +1,5 @@
-"""release and new."""
+"""svmlab release: make or revise a release, and say what is in it."""
 
-import shutil
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,11 +11,9 @@ from ..model.release import Release
 from ..release.folder import holds_release, require_room, write_release
 from ..release.handout import handouts_in
 from ..release.homework import RECIPE, Homework, load_source
-from ..release.lab import find_lab, require_lab_name
 from ..release.pipeline import draft
 from ..release.revise import revise
 from ..settings import read_settings
-from ..templating import TEMPLATES
 from .terminal import so_many
 
 
@@ -26,7 +22,8 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
         raise UserError(f"{out} holds no release to revise.")
     if not revising:
         require_room(out)
-    source, before = load_source(name), open_release(out) if revising else None
+    source = load_source(name)
+    before = open_release(out) if revising else None
     if before and (before.name != source.name or seed not in (None, before.seed)):
         raise UserError(f"A revision keeps the name ({before.name}) and the seed of its release.")
     settings = before.settings if before else source.settings
@@ -75,21 +72,3 @@ def _what_varies(release: Release) -> str:
         return "No question varies, since none is worked by hand or multiple choice."
     names = ", ".join(name for name in release.points if name in varying)
     return f"{len(release.variants)} variants, which differ in {names}."
-
-
-def new(folder: Path, sources: Sequence[str]) -> None:
-    if len(sources) > 1:
-        raise UserError(
-            "--from copies one lab, and can be given only once. To mix the exercises of several, "
-            "list them in a homework file: see `svmlab bank`."
-        )
-    require_lab_name(folder.name)
-    if folder.exists():
-        raise UserError(f"{folder} already exists. Choose a new name.")
-    original = find_lab(sources[0]) if sources else TEMPLATES / "starter"
-    shutil.copytree(original, folder, ignore=shutil.ignore_patterns("__pycache__", ".*"))
-    (folder / f"{original.name}.ipynb").rename(folder / f"{folder.name}.ipynb")
-    click.echo(
-        f"Edit {folder / folder.name}.ipynb and the files in {folder / 'exercises'}, then:\n"
-        f"  svmlab audit {folder}\n  svmlab release {folder} --out {folder.name}-release"
-    )
