@@ -79,6 +79,8 @@ def test_identical_answers_with_different_marks_are_pointed_out(term):
 def test_under_a_total_nothing_waits_for_a_ta(term):
     term.grade(term.file("al.ipynb", term.notebook(why="So")))
     assert "waiting for a TA" in term.text("feedback/al.html")
+    assert "yet to mark 1 question, worth 2 points." in term.text("feedback/al.html")
+    assert "median 3 of 5 so far" in term.text("report.html")
     term.mark("al", "total", 4, reason="Agreed", comment="Mind $b$.\nAnd $w$.")
     term.grade()
     feedback = page(term, "feedback/al.html")
