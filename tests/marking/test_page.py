@@ -200,7 +200,7 @@ def test_a_save_whose_reply_is_lost_is_sent_again_and_counts_once(out, url, tab)
     ta.page.route("**/api/change*", lose_reply)
     ta.press("1", "2")
     ta["#failure"].to_contain_text("Not saved")
-    ta.page.unroute("**/api/change*")
+    ta.page.unroute_all(behavior="wait")  # a retry may be on its way through the route
     ta.saved()
     ta["#message"].to_be_hidden()
     assert points(out) == {"di": 2}
