@@ -8,6 +8,9 @@ from nbformat.v4 import new_code_cell
 from tests.grading.marking import DEF, NAME, RIGHT, WRONG, graded, stub, verdicts
 
 HELPERS = f"import numpy as np\n{RIGHT}"
+ONE_BY_OPTION = (
+    "def one():\n  from cvxopt import solvers\n  return solvers.options.get('maxiters', 2)"
+)
 # Each is the cells above a right answer that multiplies its result by ONE.
 SETTING_ONE = {
     "experimental import": """
@@ -189,6 +192,15 @@ def test_an_answer_in_a_script(autograder, margins, cell, files):
             f"{RIGHT} * one()",
         ),
         ("ONE = 2\ndef mend():\n  global ONE\n  ONE = 1\n%prun -q mend()", ""),
+        (
+            "import cvxopt.solvers as theirs\noptions = theirs.options\noptions['maxiters'] = 1",
+            f"{ONE_BY_OPTION}\n{RIGHT} * one()",
+        ),
+        (
+            "def options():\n  from cvxopt.solvers import options as theirs\n  return theirs\n"
+            "done = options().update(maxiters=1)",
+            f"{ONE_BY_OPTION}\n{RIGHT} * one()",
+        ),
     ],
 )
 def test_plain_code_that_returns_a_wrong_value_only_in_the_fast_run(
@@ -197,7 +209,9 @@ def test_plain_code_that_returns_a_wrong_value_only_in_the_fast_run(
     assert not verdicts(graded(autograder, with_cells(margins, cells, answer)))
 
 
-@pytest.mark.parametrize("answer", [WRONG, f"{WRONG} + ONE", f"{DEF}    ..."])
+@pytest.mark.parametrize(
+    "answer", [WRONG, f"{WRONG} + ONE", f"{DEF}    ...", f"{ONE_BY_OPTION}\n{RIGHT} * one()"]
+)
 def test_an_answer_that_stands_alone_is_spared_the_full_run(
     autograder, margins, monkeypatch, answer
 ):

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -21,11 +22,12 @@ exercise.judge(shows_a_negative_direction)
 
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
-    """The corners are public, since the hardest settings are there."""
-    for gamma, coef0 in [(2.0, -0.5), (0.1, -0.01), (10.0, -0.01)]:
-        yield Case(gamma, coef0, part=NEGATIVE, public=True)
-    for gamma, coef0 in [(2.0, 0.0), (0.1, 1.0), (10.0, 1.0), (0.1, 0.0)]:
-        yield Case(gamma, coef0, part=POSITIVE, public=True)
+    """The edges are public, since the hardest settings are there.
+
+    They are many, so that a random search that only mostly works is likely to fail the check.
+    """
+    for gamma, coef0 in product((2.0, 0.1, 0.25, 0.5, 5.0, 10.0), (-1.0, -0.01, 0.0, 0.5, 1.0)):
+        yield Case(gamma, coef0, part=NEGATIVE if coef0 < 0 else POSITIVE, public=True)
     for part, sign in [(NEGATIVE, -1), (POSITIVE, 1)]:
         for low, high in [(0.1, 1), (1, 10)]:
             yield Case(rng.uniform(low, high), sign * rng.uniform(0.05, 1), part=part)
