@@ -106,21 +106,20 @@ class Runner:
         plan, budget = fast.plan, fast.budget
         dependencies = {e.name: plan.dependencies.get(e.name, Dependencies()) for e in exercises}
         first = {e.name: self._observed(e, fast, dependencies[e.name]) for e in exercises}
-        failed = [e for e in exercises if _may_gain(first[e.name], dependencies[e.name])]
+        to_retry = [e for e in exercises if _may_gain(first[e.name], dependencies[e.name])]
         second = {}
-        if failed and (plan.takes_shortcuts or fast.setbacks):
-            in_public = {
-                e.name for e in failed if not first[e.name].trial.mark(hidden=False).passed
-            }
+        if to_retry and (plan.takes_shortcuts or fast.setbacks):
+            names = {e.name for e in to_retry}
+            in_public = {name for name in names if not first[name].trial.mark(hidden=False).passed}
             patient = [dependencies[name] for name in in_public]
             load = replace(load, kind=RunKind.FULL)
             full = self.replay(Replay, sandbox, load, notebook.beside, budget, patient)
             with closing(full):
                 # Until these are answered, the worker cannot tell what failed on hidden cases.
                 full.ask(groups_of(in_public, self.public))
-                full.ask(groups_of({e.name for e in failed} - in_public, self.public))
-                full.ask(groups_of({e.name for e in failed}, self.hidden))
-            second = {e.name: self._observed(e, full, dependencies[e.name]) for e in failed}
+                full.ask(groups_of(names - in_public, self.public))
+                full.ask(groups_of(names, self.hidden))
+            second = {e.name: self._observed(e, full, dependencies[e.name]) for e in to_retry}
             budget = full.budget
         answers = {
             name: AnswerRuns(
