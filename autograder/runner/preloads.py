@@ -3,6 +3,13 @@
 The list is fixed, so that no notebook chooses what the unconfined server runs.
 """
 
+import importlib
+from contextlib import suppress
+
+import numpy as np
+
+from .drills import DRILLS
+
 IPYTHON = "IPython.core.inputtransformer2"
 FULL_RUN = "autograder.kit.runs.full"
 CVXPY_ENGINE = "cvxpy.reductions.solvers.nlp_solvers.diff_engine.cone_program"
@@ -17,6 +24,18 @@ PRELOADS = {name: [name] for name in (IPYTHON, *LIBRARIES)} | {
     "cvxpy": ["cvxpy", "osqp", "clarabel", "scs", CVXPY_ENGINE],
     FULL_RUN: [FULL_RUN, "IPython.core.magics", "IPython.core.completerlib"],
 }
+# These fill caches on first use, which each worker would otherwise do again.
+DRILLED = {"scipy.optimize": "scipy", "sklearn.svm": "sklearn", "cvxpy": "cvxpy"}
+
+
+def preload(module: str) -> None:
+    """In the server. If it fails, the worker will meet the error again, and report it."""
+    for name in PRELOADS[module]:
+        with suppress(Exception):
+            importlib.import_module(name)
+    if module in DRILLED:
+        with suppress(Exception):
+            exec(DRILLS[DRILLED[module]], {"np": np})
 
 
 def preloadable(imports: set[str], words: set[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """A fresh interpreter that forks one worker at a time. It never sees a submission or an answer."""
 
 import gc
-import importlib
 import json
 import mmap
 import os
@@ -11,14 +10,13 @@ import socket
 import subprocess
 import sys
 import warnings
-from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 from ..notebook.program import texts_of
 from .confine import Confinement
 from .options import Options
-from .preloads import PRELOADS
+from .preloads import preload
 from .protocol import Progress
 from .worker import Serving
 
@@ -49,9 +47,7 @@ def _serve(control: socket.socket, folder: Path) -> None:
         if not message:  # the judge has gone, however it ended
             return
         for module in json.loads(message):
-            for name in PRELOADS[module]:
-                with suppress(Exception):  # the worker will meet the error again, and report it
-                    importlib.import_module(name)
+            preload(module)
         gc.freeze()  # or a worker's collector would copy every page of the server
         confinement.before_fork()
         if not (pid := os.fork()):

@@ -97,14 +97,14 @@ def test_no_confinement_or_a_leaky_one_is_refused(starter, monkeypatch):
 
 def test_a_library_that_fails_on_this_machine_costs_nobody_a_mark(starter, monkeypatch):
     crash = "import os; os.abort()"
-    monkeypatch.setitem(canary.WORK, "scipy", crash)
+    monkeypatch.setitem(canary.DRILLS, "scipy", crash)
     with Autograder(Job(starter.release)) as autograder:
         uses_it = as_bytes(starter.notebook(**{NAME: f"import scipy\n{WRONG} * scipy.one"}))
         result = autograder.grade(Submission("al", {"a.ipynb": uses_it}))
         assert isinstance(result, Fault)
         assert "scipy does not work in a worker" in result.reason
         assert verdicts(graded(autograder, starter.notebook(**{NAME: WRONG}))) == {NAME: "lost"}
-    monkeypatch.setitem(canary.WORK, "numpy", "right = False")
+    monkeypatch.setitem(canary.DRILLS, "numpy", "right = False")
     with pytest.raises(UserError, match="numpy computes wrong results"):
         Autograder(Job(starter.release))
 
