@@ -30,6 +30,12 @@ def takes_shortcuts(program: Program, needed: Collection[int]) -> bool:
     return any(s.names.words & FROM_IPYTHON or _may_read_annotations(s.node) for s in own)
 
 
+def may_draw(statement: Statement) -> bool:
+    """Whether it could use random numbers, itself or through anything that it imports."""
+    is_plain = all(map(STATELESS.fullmatch, statement.names.imports))
+    return "rand" in statement.source or not is_plain
+
+
 def stands_alone(name: str, program: Program, behind: Collection[int]) -> bool:
     """Whether nothing that the fast run leaves out or imitates can change what this answer returns.
 
