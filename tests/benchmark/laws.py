@@ -7,7 +7,6 @@ those in tests/solutions. It exits with 1 on a false alarm. It also shows how ma
 each law exposes.
 """
 
-import ast
 import secrets
 import sys
 import time
@@ -31,14 +30,14 @@ def model_solution(lab, name):
     for cell in nbformat.read(lab.master, 4).cells:
         if cell.cell_type == "code" and f"def {name}(" in cell.source:
             namespace = {"np": np}
-            exec(compile(ast.parse(cell.source), name, "exec"), namespace)
+            exec(lab.version.filled(cell.source), namespace)
             return namespace[name]
     raise LookupError(name)
 
 
 def tested_answers(lab, name):
     module = "margins_answers" if lab.name == "margins" else lab.name
-    return import_module(f"tests.solutions.test_{module}").RIGHT.get(name, [])
+    return getattr(import_module(f"tests.solutions.test_{module}"), "RIGHT", {}).get(name, [])
 
 
 def on_draws(question, law, count, seed):
@@ -75,7 +74,7 @@ def false_alarms(lab, name, count):
 
 def main(count="1000", *names):
     alarms = 0
-    for lab in map(load_lab, built_in_labs()):
+    for lab in (load_lab(name).dealt(0) for name in built_in_labs()):
         for name in lab.exercises:
             if (not names or name in names) and (lab.folder / "laws" / f"{name}.py").exists():
                 alarms += false_alarms(lab, name, int(count))

@@ -49,6 +49,11 @@ def not_optimal(best: Optimum, by: float) -> Spoilt:
     yield _moved(best, "xi", _idle(best), by)
 
 
+def turned(best: Optimum, by: float) -> Optimum:
+    """Errors of both signs in stationarity, which leave the multipliers feasible."""
+    return replace(best, w=best.w + by * (-1) ** np.arange(len(best.w)))
+
+
 def _idle(best: Optimum) -> int:
     """The point that pulls least."""
     return int(abs(best.alpha @ best.problem.owners).argmin())

@@ -7,7 +7,7 @@ from autograder.authoring import Array, Case, Exercise, Rng
 from svm_reference.formulations import Problem
 
 from ..judges.my_kkt import its_own_keys
-from ._candidates import infeasible, not_optimal
+from ._candidates import infeasible, not_optimal, turned
 from ._formulation import Formulation, Loss, family
 from ._my_kkt_mistakes import TOL, Report, slips
 from ._problems import Optimum, optimum
@@ -41,6 +41,9 @@ def declare(svm: Formulation) -> Exercise:
                 yield case_of(nothing, part, public=public, note="every unknown is 0")
                 for note, spoilt in spoil(best, 0.02):
                     yield case_of(spoilt, part, public=public, note=note)
+                yield case_of(
+                    turned(best, 0.02), part, public=public, note="an optimum, with w moved"
+                )
                 slightly = list(spoil(best, 1e-4))
                 for note, spoilt in (slightly[0], slightly[-1]):
                     yield case_of(spoilt, part, 0.1, public=public, note=f"{note}, within tol")

@@ -2,6 +2,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from autograder.authoring import Array, Case, Exercise, Rng
 from svm_reference.formulations import Problem
 
@@ -24,7 +26,12 @@ def declare(svm: Formulation) -> Exercise:
     def cases(rng: Rng) -> Iterator[Case]:
         for n, d, public in ((5, 2, True), (7, 3, True), (6, 2, False), (9, 4, False)):
             best = optimum(svm, rng, n, d)
-            yield best.case(best.w.round(2), round(best.b, 2), public=public)
+            w, b = best.w.round(2), round(best.b, 2)
+            yield best.case(w, b, public=public)
+            idle = np.flatnonzero(best.problem.best_slack(w, b) == 0)
+            if public and idle.size:
+                dear = replace(best, problem=only(best.problem, np.resize(idle, n)))
+                yield dear.case(w, b, public=True, note="slack is dear, and no point needs any")
 
     @exercise.right
     def as_a_list_and_a_column(*args: Any) -> list[Any]:
@@ -34,6 +41,12 @@ def declare(svm: Formulation) -> Exercise:
     for name, hint, wrong in slips(svm):
         exercise.mistake(hint)(svm.answer(name, wrong))
     return exercise
+
+
+def only(problem: Problem, rows: Any) -> Problem:
+    """Those points, at ten times the cost."""
+    C, margin = (value[rows] if np.ndim(value) else value for value in (problem.C, problem.margin))
+    return replace(problem, X=problem.X[rows], y=problem.y[rows], C=10 * C, margin=margin)
 
 
 def right(problem: Problem, w: Array, b: float) -> Result:

@@ -23,6 +23,7 @@ TURNED = "w turned away from Σαyx"  # with the same length, and the same sum o
 # Two optima, each as X, y, C, w, b, xi and alpha.
 LINE = LINE_X, LINE_Y, 0.5, np.array([0.5]), -1.5, np.array([0, 1.5, 1, 0, 0]), LINE_ALPHA
 PAIR = LINE_X[[0, 2]], np.array([-1.0, 1]), 2.0, np.array([1.0]), -2.0, np.zeros(2), np.full(2, 0.5)
+NEARLY_CAPPED = *PAIR[:2], 0.4, np.array([0.6]), -1.2, np.full(2, 0.4), np.full(2, 0.3)
 
 
 def candidate(rng: Rng, errors: dict[str, float]) -> list[Any]:

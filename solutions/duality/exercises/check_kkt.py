@@ -9,7 +9,7 @@ from autograder.authoring import Array, Case, Exercise, Rng
 from ..judges.check_kkt import its_own_key
 from ._check_kkt_mistakes import known
 from ._kkt_errors import Report, errors
-from ._kkt_points import CLAUSES, LINE, PAIR, TURNED, candidate
+from ._kkt_points import CLAUSES, LINE, NEARLY_CAPPED, PAIR, TURNED, candidate
 from ._problems import BY_HAND
 
 exercise = Exercise(reference.check_kkt, points=dict.fromkeys(CLAUSES, 1))
@@ -46,6 +46,12 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(*candidate(rng, {TURNED: 2e-4}), part="stationarity", public=True, note=TURNED)
     key = "complementary_slackness"
     yield Case(*LINE, 1e-9, part=key, public=True, note=f"{BY_HAND}, optimal, with a strict tol")
+    spare = LINE[5] + np.array([0, 0, 0, 0, 1e-3])
+    note = f"{BY_HAND}, with a slack to spare that is far below a generous tol"
+    yield Case(*LINE[:5], spare, LINE[6], 0.1, part=key, public=True, note=note)
+    yield Case(
+        *NEARLY_CAPPED, part=key, public=True, note="two points with slack, and α just under C"
+    )
     for pair in (CLAUSES[key][:2], CLAUSES[key][2:]):
         opposite = candidate(rng, dict.fromkeys(pair, 0.03))
         yield Case(*opposite, part=key, public=True, note=" at some points, ".join(pair))

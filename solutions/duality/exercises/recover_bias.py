@@ -32,6 +32,9 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield case_for(LINE_ALPHA, LINE_K, LINE_Y, 0.5, part=FREE, public=True, note=BY_HAND)
     x, y, alpha = np.array([0.0, 2, 3, 4]), np.array([-1.0, 1, 1, 1]), np.array([0.1, 0.1, 0, 0])
     yield case_for(alpha, np.outer(x, x), y, 0.1, part=NO_FREE, public=True, note="x = 0, 2, 3, 4")
+    X = np.array([[0.0, 1], [1, -1], [2, -1], [2, 0], [2, 1]])
+    y, alpha = np.array([-1.0, -1, 1, 1, 1]), np.array([0.3, 0.3, 0.2, 0.2, 0.2])
+    yield case_for(alpha, X @ X.T, y, 0.3, part=FREE, public=True, note="no free alpha is small")
     for part in exercise.parts:
         for n in (8, 9, 10):
             yield noisy(rng, *optimum(rng, n, part), part=part, public=n == 8)

@@ -32,6 +32,8 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield case_for(worked_example(-5, 0.0625), 3.0, True, "every point is inside the corridor")
     yield case_for(worked_example(-9, 0.125), 4.0, True, "the example in the docstring")
     yield case_for(worked_example(-4, 0.125), 4.0, True, "point 2 has y·f = 1")
+    X, y, w, b = worked_example(-4, 0.125)
+    yield case_for((X[::-1], y[::-1], w, b), 4.0, True, "point 0 has y·f = 1")
     yield case_for(exact_scene(rng, [1.5, 2, 3.25, 2.5], 3), 2.5, True, "no point needs slack")
     others = [-1.5, 0.25, 2.5, 63 / 64, 65 / 64, -0.25, 4]
     for n, d, C in ((5, 2, 0.25), (3, 4, 2.5), (7, 3, 10.0)):

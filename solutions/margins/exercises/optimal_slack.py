@@ -27,6 +27,7 @@ def cases(rng: Rng) -> Iterator[Case]:
     X, y, w, b = scene(rng, mixed_margins(rng, 5), 2)
     yield case_for((X, y, w, b), public=True)
     yield case_for((X, -y, -w, -b), public=True)
+    yield case_for(scene(rng, [0.9, 1.1, 0.1, -0.1], 2), True, "y·f is near 0 or near 1")
     for n, d in ((4, 6), (12, 4)):
         yield case_for(scene(rng, mixed_margins(rng, n), d))
     yield case_for(separated(rng, 6, 3, 1.5), True, "every point is beyond the corridor")

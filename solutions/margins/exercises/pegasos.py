@@ -21,6 +21,8 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(X, y, 0.5, np.array([1, 0]), public=True, note="a negative point comes first")
     note = "the last visit is to a negative point with margin 2"
     yield Case(X, y, 1.0, np.array([1, 2, 1]), public=True, note=note)
+    X, y = np.array([[1.0, 0], [-40, 30]]), np.array([1.0, -1])
+    yield Case(X, y, 0.5, np.array([0, 1]), public=True, note="visit 2 is far beyond the margin")
     for n, d, lam, visits in ((4, 2, 0.3, 9), (5, 3, 1.5, 12), (9, 4, 0.4, 6), (12, 5, 0.1, 40)):
         yield Case(*telling_run(rng, n, d, lam, visits), public=n == 4)
 

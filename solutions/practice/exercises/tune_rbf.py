@@ -14,16 +14,31 @@ TRAINING, HELD_OUT = 80, 100
 
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
-    """Easy shapes, so that any sound search has room, in units too far apart for one gamma."""
-    for shape, power, public in (
-        ("rings", -2, True), ("XOR", 2, True), ("XOR", -2, False), ("rings", 2, False),
-    ):  # fmt: skip
-        unit, turn = 10 ** (power * rng.uniform(1, 1.15)), rng.uniform(0, 2 * np.pi)
+    """Easy shapes, so that any sound search has room, in units too far apart for one gamma.
+
+    A hidden set is a public one in other units. A search that follows the units then fares alike
+    on both, even if its pair is only just good enough.
+    """
+    for shape, centre, public_power in (("rings", 0.3, -2), ("XOR", -0.3, 2)):
+        X, y, X_held, y_held = telling_sets(rng, shape)
+        for power in (public_power, -public_power):
+            unit = 10 ** (power * rng.uniform(1, 1.15))
+            facts = {"X_held": unit * (X_held + centre), "y_held": y_held, "unit": unit}
+            note = f"{shape}, about {unit:.2g} in radius"
+            yield Case(unit * (X + centre), y, public=power == public_power, facts=facts, note=note)
+
+
+def telling_sets(rng: Rng, shape: str) -> tuple[Array, Array, Array, Array]:
+    """On some draws of XOR, the flattest corner of the usual grid would pass with no search."""
+    from sklearn.svm import SVC
+
+    while True:
+        turn = rng.uniform(0, 2 * np.pi)
         X, y = drawn(rng, shape, TRAINING, turn)
         X_held, y_held = drawn(rng, shape, HELD_OUT, turn)
-        facts = {"X_held": unit * X_held, "y_held": y_held, "unit": unit}
-        note = f"{shape}, about {unit:.2g} in radius"
-        yield Case(unit * X, y, public=public, facts=facts, note=note)
+        flattest = SVC(C=1, gamma=0.05 / X.var(axis=0).sum()).fit(X, y)
+        if shape == "rings" or flattest.score(X_held, y_held) < 0.78:
+            return X, y, X_held, y_held
 
 
 def drawn(rng: Rng, shape: str, n: int, turn: float) -> tuple[Array, Array]:

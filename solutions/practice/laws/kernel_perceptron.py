@@ -48,5 +48,5 @@ def one_more_epoch(draw: Draw) -> Case:
 def one_visit_an_epoch(got: Any, case: Frozen) -> None:
     """One more epoch adds 0 or 1 to each count."""
     before, after = (array(counts, case.y.shape) for counts in got)
-    if (odd := np.flatnonzero(~np.isin(after - before, [0, 1]))).size:
+    if (odd := np.flatnonzero(~np.isin((after - before).round(6), [0, 1]))).size:
         raise WrongAt(f"Your counts went from {show(before)} to {show(after)}.", case.X[odd[0]])

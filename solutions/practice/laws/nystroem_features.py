@@ -2,18 +2,36 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import Case, Draw, Frozen, array, close, law, numbers, show, small, st
+from autograder.authoring import (
+    Array,
+    Case,
+    Draw,
+    Frozen,
+    array,
+    close,
+    law,
+    numbers,
+    show,
+    small,
+    st,
+)
 
 BASES = (((1, 0), (0, 2)), ((1, 1), (0, 1)), ((2, 1), (-1, 1)), ((1, -2), (2, 0)))
 
 
 def spanned(draw: Draw, spare: int) -> Case:
-    landmarks = np.array(draw(st.sampled_from(BASES)), dtype=float)
-    landmarks = np.vstack([landmarks, draw(small.points(least=spare, most=spare))])
+    basis = np.array(draw(st.sampled_from(BASES)), dtype=float)
+    with_spares = small.points(least=spare, most=spare).map(lambda rows: np.vstack([basis, rows]))
+    landmarks = draw(with_spares.filter(has_distinct_eigenvalues))
     X = draw(small.points(most=5))
     note = f"the linear kernel, for the points {show(X)} and the landmarks {show(landmarks)}"
     facts = {"X": X, "Z": landmarks}
     return Case(X @ landmarks.T, landmarks @ landmarks.T, facts=facts, note=note)
+
+
+def has_distinct_eigenvalues(landmarks: Array) -> bool:
+    """For a repeated one, `np.linalg.eig` may give eigenvectors that are not at right angles."""
+    return bool(np.ptp(np.linalg.eigvalsh(landmarks.T @ landmarks)) > 0.1)
 
 
 def require_the_kernel(got: Any, case: Frozen) -> None:
