@@ -70,7 +70,7 @@ def hyperplane() -> None:
         best.set_visible(reveal)
         touched.set_visible(reveal)
         yours = f"Misclassified: {wrong.sum()}." if wrong.any() else f"Your margin: {margin:.2f}."
-        return yours + f" The largest possible margin is {widest:.2f}." * reveal
+        return f"{yours} The largest possible margin is {widest:.2f}." if reveal else yours
 
     _explorer(
         figure,

@@ -75,14 +75,14 @@ def check_step(step: Step, key: Key, text: str, earlier: Sequence[Checked]) -> C
 def _tried(checked: Checked, earlier: Sequence[Checked]) -> Checked:
     step, key = checked.step, checked.key
     verdict = Trial(step, key).verdict(checked.lines)
-    checked = _from(verdict, checked)
+    checked = _with_verdict(verdict, checked)
     used = [other for other in earlier if other.step.name in step.asked.uses]
     if checked.fault and not all(other.is_right for other in used):
         checked = _followed_through(checked, verdict, used)
     return _with_advice(_as_a_start(checked, key)) if checked.fault else checked
 
 
-def _from(verdict: Verdict, checked: Checked) -> Checked:
+def _with_verdict(verdict: Verdict, checked: Checked) -> Checked:
     return replace(checked, standings=verdict.standings, fault=verdict.fault, result=verdict.result)
 
 
@@ -114,7 +114,7 @@ def _followed_through(checked: Checked, first: Verdict, used: Sequence[Checked])
         return checked
     changed = zip(checked.lines, first.standings, second.standings, strict=True)
     return replace(
-        _from(second, checked),
+        _with_verdict(second, checked),
         key=key,
         builds_on=slips,
         own=[line for line, before, after in changed if before != after == Standing.HOLDS],
@@ -154,8 +154,8 @@ def _as_a_start(checked: Checked, key: Key) -> Checked:
 
 def _with_advice(checked: Checked) -> Checked:
     """If the first false line would hold with the brackets that its writer left out, say so."""
-    step, line = checked.step, checked.fault and checked.fault.line
-    if not line or not checked.fault or checked.fault.kind != "false":
+    step, fault = checked.step, checked.fault
+    if not fault or fault.kind != "false" or not (line := fault.line):
         return checked
     positive = "|".join(name for name, s in step.problem.symbols.items() if s.kind is Kind.POSITIVE)
     rereadings = {
@@ -180,6 +180,5 @@ def _unbuilt(checked: Checked, earlier: str, why: str) -> Checked:
 
 def _noting(checked: Checked, note: str) -> Checked:
     assert checked.fault
-    return replace(
-        checked, fault=replace(checked.fault, message=f"{checked.fault.message}\n{note}")
-    )
+    fault = replace(checked.fault, message=f"{checked.fault.message}\n{note}")
+    return replace(checked, fault=fault)

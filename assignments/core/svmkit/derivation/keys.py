@@ -21,7 +21,8 @@ from .solving import System
 from .symbols import GRADIENT
 from .values import Mismatch, Numbers, Work
 
-KEPT, FEWEST = {SMALL: 10, LARGE: 24}, 8  # samples of each size; large ones that must be found
+KEPT = {SMALL: 10, LARGE: 24}  # samples of each size
+FEWEST = 8  # large ones that must be found
 TRIED_OUTSIDE, KEPT_OUTSIDE = 16, 3  # for each premise
 # By the size of a sample: how far one premise is broken, and how much room the others keep.
 # With that room, no inequality weaker than the broken one can rule the sample out.
@@ -143,9 +144,8 @@ class KeyMaker:
         """A subject has no value until some premise speaks of it."""
         problem = self.step.problem
         spoken_of = symbols_of(premise.claim for premise in self.premises)
-        unasked = set(problem.subjects) - spoken_of.union(
-            *(f.symbols for f in self.formulas.values())
-        )
+        spoken_of = spoken_of.union(*(formula.symbols for formula in self.formulas.values()))
+        unasked = set(problem.subjects) - spoken_of
         symbols = [symbol for name, symbol in problem.symbols.items() if name not in unasked]
         bounded = symbols_of(p.claim for p in premises if p.claim.relation != "=")
         far = bounded if self.step.goal is Goal.CONDITIONS else ()
@@ -184,11 +184,8 @@ def _apart(premises: Sequence[Premise], step: Step) -> tuple[list[Premise], list
         having = [premise for premise in solved if name in premise.claim.symbols]
         if len(having) == 1 and name in step.problem.subjects:
             claim = having[0].claim
-            if (
-                claim.left.name == name
-                and claim.relation == "="
-                and name not in claim.right.symbols
-            ):
+            defines_it = claim.left.name == name and claim.relation == "="
+            if defines_it and name not in claim.right.symbols:
                 solved.remove(having[0])
                 evaluated.insert(0, having[0])
     return solved, evaluated

@@ -75,15 +75,11 @@ class System:
                 slopes.clear()
             broken = np.where(is_ready & is_off, error, 0)
             held[moving, broken.argmin(axis=1)] |= broken.min(axis=1) < 0
-            is_short, is_finite = (
-                (is_off & held[moving]).any(axis=1),
-                np.isfinite(error).all(axis=1),
-            )
+            is_short = (is_off & held[moving]).any(axis=1)
+            is_finite = np.isfinite(error).all(axis=1)
             arrived[moving[is_finite & ~is_short]] = True
-            error, moving = (
-                (error * held[moving])[is_finite & is_short],
-                moving[is_finite & is_short],
-            )
+            error = (error * held[moving])[is_finite & is_short]
+            moving = moving[is_finite & is_short]
             if not len(moving):
                 break
             steps, is_solved = _steps(slopes_now(), error, self.work)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from ..notation.invalid import Invalid
 from ..notation.spellings import GROUP, Spellings, plainly, respelled
 
-MOST_TEXT, MOST_LINES, LONGEST = 8000, 40, 1000  # in a step, in a step, in a line
+MOST_TEXT, MOST_LINES = 8000, 40  # in a step
+LONGEST = 1000  # characters in a line
 RELATION = re.compile(r"(<=|>=|<|>|=)")
 UNFINISHED = re.compile(r"(?:[^=<>]*[=<>]+)?\s*(?:\.\.\.|…)\s*")  # as the stub has it
 NOTHING = "none"  # the statement that there is no condition

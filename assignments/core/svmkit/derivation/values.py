@@ -9,7 +9,8 @@ from ..notation.invalid import Invalid, too_large
 
 Numbers = NDArray[Any]  # complex while a derivative is taken
 MOST_AXES = 3  # over the points, in one value
-BUDGET, OVERHEAD = 150_000_000, 2000  # entries handled; what any operation counts for
+BUDGET = 150_000_000  # entries handled
+OVERHEAD = 2000  # what any operation counts for
 
 # By the shapes of the two factors: the axes that a product joins, and the shape of its result.
 ALWAYS = {

@@ -122,9 +122,8 @@ class _Lines(Typesetter):
         symbol, indices = split(name)
         below = f"_{{{indices}}}" if indices else ""
         if gradient := GRADIENT.fullmatch(symbol):
-            return (
-                rf"\frac{{\partial {letter(gradient[1])}}}{{\partial {letter(gradient[2])}{below}}}"
-            )
+            function, variable = map(letter, gradient.groups())
+            return rf"\frac{{\partial {function}}}{{\partial {variable}{below}}}"
         if symbol in self._vectors and self._is_whole_array(name):
             return letter(symbol.upper())
         return NAMES.get(symbol, letter(symbol)) + below
@@ -135,10 +134,8 @@ class _Lines(Typesetter):
     def piece(self, node: ast.expr) -> Piece:
         match node:
             case ast.Call(ast.Name(name), [operand]) if _is_sum(node):
-                return (
-                    rf"\sum_{{{','.join(split(name)[1])}}} {self.latex(operand, PRODUCT)}",
-                    PRODUCT,
-                )
+                indices = ",".join(split(name)[1])
+                return rf"\sum_{{{indices}}} {self.latex(operand, PRODUCT)}", PRODUCT
             case ast.Call(ast.Name("transpose"), [operand]):
                 return rf"{self.latex(operand, ATOM)}^{{\top}}", POWER
             case ast.Call(ast.Name("norm"), [ast.Name(name)]) if self._is_whole_array(name):

@@ -9,6 +9,7 @@ from inspect import CO_COROUTINE
 from pathlib import Path
 
 from svmkit.notebook.program import Place, quoted
+from svmkit.notebook.shortcuts import may_draw
 
 from ..answers import Printed
 from .run import Run, Setback, nothing
@@ -36,7 +37,9 @@ class FastRun(Run):
     def load(self, skip: Mapping[Place, Setback]) -> None:
         stand_ins = {"display": nothing, "get_ipython": StandInShell}
         self.namespace["__builtins__"] = self._builtins() | stand_ins
-        for i in self.statements():
+        needed = self.statements()
+        self._may_draw = any(may_draw(self.program.statements[i]) for i in needed)
+        for i in needed:
             self._run(i, skip)
             if self.out_of_memory:
                 break

@@ -44,6 +44,7 @@ class Run(Answers):
         self.on_call: Callable[[], None] = nothing
         self.setbacks: list[Setback] = []
         self.out_of_memory = False
+        self._may_draw = True  # random numbers. To seed them takes longer than most calls.
         self._label, self._calls = "", 0
         self._cells: dict[str, int] = {}  # by file name
         self._stubs: dict[str, Any] = {}
@@ -88,7 +89,8 @@ class Run(Answers):
     def call(self, function: Any, args: list[Any]) -> Any:
         self._calls += 1
         self.on_call()
-        reseed(f"{self._label} {self._calls}")
+        if self._may_draw:
+            reseed(f"{self._label} {self._calls}")
         return function(*args)
 
     def place(self, filename: str, line: int) -> str:
@@ -126,9 +128,11 @@ class Run(Answers):
         self._undefined |= dict.fromkeys(names, setback)
 
     def _keep_own(self, names: Iterable[str]) -> None:
-        for name in names:
-            if name in self.namespace and not library_of(self.namespace[name], name):
-                self._own[name] = self.namespace[name]
+        for name in self.namespace.keys() & names:
+            value = self.namespace[name]
+            is_kept = name in self._own and self._own[name] is value
+            if not is_kept and not library_of(value, name):
+                self._own[name] = value
 
     def _import(self, name: str, scope: Any = None, *args: Any, **kwargs: Any) -> Any:
         # A library's C code imports through its caller's builtins, with a list as its `fromlist`.

@@ -2,14 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.authoring import (
-    Array,
-    Frozen,
-    rows,
-    same_objective,
-    same_region,
-    unpack,
-)
+from svmkit.authoring import Array, Frozen, rows, same_objective, same_region, unpack
 
 
 def same_problem(got: Any, case: Frozen) -> None:
