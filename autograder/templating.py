@@ -48,7 +48,7 @@ def _environment() -> jinja2.Environment:
         bytecode_cache=_Compiled(),
     )
     environment.filters["g"] = _short
-    environment.filters["counted"] = _counted
+    environment.filters["counted"] = counted
     environment.filters["markdown"] = markdown
     return environment
 
@@ -57,7 +57,7 @@ def _short(number: float) -> str:
     return f"{round(number, 2):g}"
 
 
-def _counted(number: float, noun: str) -> str:
+def counted(number: float, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{_short(number)} {noun}s"
 
 

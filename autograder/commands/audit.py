@@ -19,7 +19,7 @@ from ..release.lab import Lab
 from ..release.mutants import MutantAuditor, Mutants
 from ..release.pipeline import audit_exercise, draft
 from ..release.proving import prove
-from .terminal import so_many
+from ..templating import counted
 
 
 def audit(name: str, first_seed: int, seeds: int, only: tuple[str, ...], draws: int) -> None:
@@ -65,7 +65,7 @@ def _table(report: Audit) -> Table:
     exercise = report.exercise
     public = sum(case.public for case in exercise.cases)
     title = (
-        f"{exercise.label}: {so_many(exercise.points, 'point')}, {public} public and "
+        f"{exercise.label}: {counted(exercise.points, 'point')}, {public} public and "
         f"{len(exercise.cases) - public} hidden cases, {exercise.seconds:g} s a call"
     )
     table = Table(title=title, title_justify="left", min_width=78)

@@ -14,7 +14,7 @@ from ..release.homework import RECIPE, Homework, load_source
 from ..release.pipeline import draft
 from ..release.revise import revise
 from ..settings import read_settings
-from .terminal import so_many
+from ..templating import counted
 
 
 def release(name: str, out: Path, seed: int | None, config: Path | None, revising: bool) -> None:
@@ -43,9 +43,9 @@ def release(name: str, out: Path, seed: int | None, config: Path | None, revisin
     mistakes = len({(a.exercise.name, name) for a in made.audits for name in a.frozen.mistakes})
     warnings = sum(len(report.warnings) for report in made.audits)
     click.echo(
-        f"{made.release.title}: {so_many(len(made.release.exercises), 'exercise')} and "
-        f"{so_many(len(made.release.written), 'written question')}, "
-        f"{so_many(made.release.possible, 'point')}.\n"
+        f"{made.release.title}: {counted(len(made.release.exercises), 'exercise')} and "
+        f"{counted(len(made.release.written), 'written question')}, "
+        f"{counted(made.release.possible, 'point')}.\n"
         f"Audit passed: every right answer gets full marks, and all {mistakes} known mistakes "
         "lose some. No leaks found.\nBoth notebooks run, and the zip grades the model solution."
     )

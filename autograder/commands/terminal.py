@@ -44,7 +44,3 @@ def listed(title: str, items: Sequence[str]) -> list[str]:
     if len(items) > MOST_LISTED:
         lines.append(f"  and {len(items) - MOST_LISTED} more")
     return lines
-
-
-def so_many(count: float, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:g} {noun}s"
