@@ -20,7 +20,7 @@ def infeasible(best: Optimum, by: float) -> Spoilt:
     if problem.loss is Loss.SQUARED:
         yield _moved(best, "xi", 0, by)
         return
-    for k in _on_each_side(best, best.room):
+    for k in sorted(_on_each_side(best, best.room), key=lambda k: best.room[k]):
         yield _moved(best, "alpha", k, -by)
     if not problem.loss.is_quadratic:
         yield _moved(best, "xi", _idle(best), -by)
@@ -49,9 +49,12 @@ def not_optimal(best: Optimum, by: float) -> Spoilt:
     yield _moved(best, "xi", _idle(best), by)
 
 
-def turned(best: Optimum, by: float) -> Optimum:
-    """Errors of both signs in stationarity, which leave the multipliers feasible."""
-    return replace(best, w=best.w + by * (-1) ** np.arange(len(best.w)))
+def turned(best: Optimum, by: float) -> Spoilt:
+    """Errors that cancel in a sum: of stationarity, and then of complementary slackness."""
+    zigzag, across = (-1.0) ** np.arange(len(best.w)), np.zeros(len(best.w))
+    across[:2] = -best.w[1], best.w[0]
+    yield "an optimum, with w moved", replace(best, w=best.w + by * zigzag)
+    yield "an optimum, with w turned", replace(best, w=best.w + 5 * by * across)
 
 
 def _idle(best: Optimum) -> int:

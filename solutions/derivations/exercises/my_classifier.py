@@ -1,5 +1,4 @@
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,15 +8,13 @@ from svm_reference.formulations import Problem
 
 from ..judges.my_classifier import the_optimal_classifier
 from ._formulation import Formulation, Intercept, Loss, family
-from ._problems import SOLVERS, Optimum, optimum
+from ._intercepts import extremes, with_b_from
+from ._problems import SOLVERS
 
 Result = tuple[Array, float]
 Way = Callable[[Problem, Array], Result]
 NOISE = 1e-10  # that a solver leaves in a multiplier which is at a bound
-SIZES = (
-    (5, 2, True), (7, 3, True), (8, 2, True), (6, 2, False), (9, 4, False),
-    (7, 1, True), (7, 1, True),  # on a line, few constraints are tight
-)  # fmt: skip
+SIZES = ((5, 2, True), (7, 3, True), (8, 2, True), (6, 2, False), (9, 4, False))
 
 
 @family.exercise
@@ -31,36 +28,18 @@ def declare(svm: Formulation) -> Exercise:
     @exercise.cases
     def cases(rng: Rng) -> Iterator[Case]:
         for number, (n, d, public) in enumerate(SIZES):
-            best = optimum(svm, rng, n, d)
-            while not is_telling(best, side=(-1) ** number, lopsided=d == 1):
-                best = optimum(svm, rng, n, d)
-            noise = NOISE * np.where(best.alpha == 0, 1, -1) if n > 5 else 0
+            best = with_b_from(svm, rng, n, d, side=(-1) ** number)
+            # Unequal, or a point's two errors would cancel in a tube.
+            noise = NOISE * np.where(best.alpha == 0, 0.5, -1) if n > 5 else 0
             yield best.case(best.alpha + noise, public=public)
-            if svm.loss is Loss.SQUARED_HINGE and number == 0:
-                near = replace(best.problem, margin=np.round(best.problem.margin / 10, 2))
-                best = Optimum.of(near)
-                yield best.case(best.alpha, public=True, note="every multiplier is below its cost")
+        if svm.intercept is Intercept.FREE:
+            for note, best in extremes(svm, rng):
+                yield best.case(best.alpha, public=True, note=note)
 
     exercise.right(svm.answer("from_one_tight_constraint", from_one_tight_constraint))
     for name, hint, wrong in slips(svm):
         exercise.mistake(hint)(svm.answer(name, wrong))
     return exercise
-
-
-def is_telling(best: Optimum, side: int, *, lopsided: bool) -> bool:
-    """b must be found from either side, or in a tube from either edge.
-
-    If `lopsided`, it must be found from that side alone, and from a point with a small cost.
-    """
-    problem, tight = best.problem, best.problem.tight(best.alpha)
-    if side not in problem.signs[tight[:1]]:
-        return False
-    if problem.loss is Loss.SQUARED_HINGE:
-        return side in problem.signs[best.alpha == 0]
-    if problem.loss is Loss.SQUARED or problem.intercept is not Intercept.FREE or not lopsided:
-        return True
-    costs = problem.owners @ problem.costs
-    return bool((problem.signs[tight] == side).all() and costs[tight].max() < 0.5)
 
 
 def right(problem: Problem, alpha: Array) -> Result:

@@ -39,14 +39,14 @@ def declare(svm: Formulation) -> Exercise:
             for part, spoil in zip(KEYS, (infeasible, not_optimal), strict=True):
                 yield case_of(best, part, public=public, note="an optimum")
                 yield case_of(nothing, part, public=public, note="every unknown is 0")
-                for note, spoilt in spoil(best, 0.02):
+                for note, spoilt in (*spoil(best, 0.02), *turned(best, 0.02)):
                     yield case_of(spoilt, part, public=public, note=note)
-                yield case_of(
-                    turned(best, 0.02), part, public=public, note="an optimum, with w moved"
-                )
                 slightly = list(spoil(best, 1e-4))
                 for note, spoilt in (slightly[0], slightly[-1]):
                     yield case_of(spoilt, part, 0.1, public=public, note=f"{note}, within tol")
+                if public:
+                    note, spoilt = next(spoil(best, 5e-9))
+                    yield case_of(spoilt, part, public=True, note=note)
 
     exercise.right(svm.answer("with_norms", with_norms))
 

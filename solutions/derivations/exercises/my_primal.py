@@ -45,7 +45,7 @@ def declare(svm: Formulation) -> Exercise:
 
 def only(problem: Problem, rows: Any) -> Problem:
     """Those points, at ten times the cost."""
-    C, margin = (value[rows] if np.ndim(value) else value for value in (problem.C, problem.margin))
+    C, margin = (np.take(v, rows) if np.ndim(v) else v for v in (problem.C, problem.margin))
     return replace(problem, X=problem.X[rows], y=problem.y[rows], C=10 * C, margin=margin)
 
 
