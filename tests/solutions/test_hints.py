@@ -70,7 +70,7 @@ def kkt_with(key, verdict):
 
 
 def test_a_verdict_that_never_changes_is_told_so_and_no_more():
-    answer = kkt_with("primal_feasibility", lambda right, xi, tol: right and all(xi >= tol))
+    answer = kkt_with("primal_feasibility", lambda right, xi, tol: right and all(xi >= 1))
     assert named("duality", "check_kkt", answer) == ["always_false"]
     assert named("kernels", "is_psd", lambda K: False) == ["always_false"]
     assert named("kernels", "is_psd", lambda K: True) == ["always_true"]

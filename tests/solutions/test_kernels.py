@@ -206,7 +206,10 @@ def test_a_forgotten_factorial_of_the_constant_is_named():
 
 
 def test_each_witness_hint_says_which_failure_it_is_for():
-    mark = marked("kernels", "sigmoid_witness", lambda gamma, coef0: ([[1], [2]], [1, -1]))
+    def half_harmless(gamma, coef0):
+        return [[1], [2 if coef0 < 0 else 1]], [1, -1]
+
+    mark = marked("kernels", "sigmoid_witness", half_harmless)
     assert "No v can work" in mark.findings
     assert "These points would do" in mark.findings
     assert "Where no v can work" in mark.hints["harmless_points"]
