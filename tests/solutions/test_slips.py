@@ -20,6 +20,9 @@ SLIPS = [
     ("squared_hinge-absent-Ci-m", "my_kkt", "alpha.min() >= -tol", "alpha.min() >= 0"),
     ("squared-free-Ci-m", "my_kkt", "tol=1e-6", "tol=1e-12"),
     ("hinge-free-Ci-m", "my_kkt", "alpha * room", "alpha @ room"),
+    ("squared_hinge-absent-C-mi", "my_kkt", "room.min()", "min(room.min(), xi.min())"),
+    ("squared-free-Ci-m", "my_kkt", 'feasibility": True', 'feasibility": abs(alpha @ y) <= tol'),
+    ("squared-free-Ci-m", "my_kkt", 'slackness": True', 'slackness": abs(alpha @ room) <= tol'),
 ]
 
 

@@ -49,12 +49,16 @@ def not_optimal(best: Optimum, by: float) -> Spoilt:
     yield _moved(best, "xi", _idle(best), by)
 
 
-def turned(best: Optimum, by: float) -> Spoilt:
-    """Errors that cancel in a sum: of stationarity, and then of complementary slackness."""
+def misleading(best: Optimum, by: float) -> Spoilt:
+    """For a check that sums its errors, or has a clause under the wrong key or of another SVM."""
     zigzag, across = (-1.0) ** np.arange(len(best.w)), np.zeros(len(best.w))
     across[:2] = -best.w[1], best.w[0]
     yield "an optimum, with w moved", replace(best, w=best.w + by * zigzag)
     yield "an optimum, with w turned", replace(best, w=best.w + 5 * by * across)
+    if best.problem.intercept is Intercept.FREE:
+        yield _moved(best, "alpha", int(best.alpha.argmax()), -by)
+    if best.problem.loss is Loss.SQUARED_HINGE:
+        yield _moved(best, "xi", _idle(best), -by)
 
 
 def _idle(best: Optimum) -> int:

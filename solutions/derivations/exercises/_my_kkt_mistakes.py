@@ -7,7 +7,7 @@ import numpy as np
 from autograder.authoring import Array
 from svm_reference.formulations import Problem
 
-from ._formulation import Formulation, Intercept
+from ._formulation import Formulation, Intercept, Loss
 
 Report = dict[str, Any]
 TOL = 1e-6  # unless a case gives another
@@ -42,6 +42,15 @@ def slips(svm: Formulation) -> Iterator[tuple[str, str, Callable[..., Report]]]:
             "lectures' clause for b, for one, is for a free intercept."
         )
         yield "lectures_stationarity", hint, as_if(intercept=Intercept.FREE)
+    else:
+        hint = "An equation that comes from a derivative goes under stationarity alone."
+        yield "balance_under_feasibility", hint, with_clause("dual_feasibility", _imbalance)
+    if svm.loss is Loss.SQUARED_HINGE:
+        hint = "You reject a negative slack. Which constraint of your primal forbids one?"
+        yield "negative_slack_rejected", hint, with_clause("primal_feasibility", _negative_slack)
+    if svm.loss is Loss.SQUARED:
+        hint = "Complementary slackness speaks only of inequalities. Which does your primal have?"
+        yield "slackness_of_equalities", hint, with_clause("complementary_slackness", _products)
 
 
 def without(key: str, clause: str) -> Callable[..., Report]:
@@ -54,6 +63,28 @@ def without(key: str, clause: str) -> Callable[..., Report]:
         return problem.check_kkt(w, b, xi, alpha, tol) | {key: holds}
 
     return check
+
+
+def with_clause(key: str, errors: Callable[..., Any]) -> Callable[..., Report]:
+    def check(
+        problem: Problem, w: Array, b: float, xi: Array, alpha: Array, tol: float = TOL
+    ) -> Report:
+        report = problem.check_kkt(w, b, xi, alpha, tol)
+        return report | {key: report[key] and errors(problem, w, b, xi, alpha).max() <= tol}
+
+    return check
+
+
+def _imbalance(problem: Problem, w: Array, b: float, xi: Array, alpha: Array) -> Any:
+    return abs(alpha @ problem.signs)
+
+
+def _negative_slack(problem: Problem, w: Array, b: float, xi: Array, alpha: Array) -> Any:
+    return -xi
+
+
+def _products(problem: Problem, w: Array, b: float, xi: Array, alpha: Array) -> Any:
+    return abs(alpha * (xi - problem.shortfalls(w, b)))
 
 
 def as_if(**changes: Any) -> Callable[..., Report]:

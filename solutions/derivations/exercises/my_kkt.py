@@ -7,8 +7,8 @@ from autograder.authoring import Array, Case, Exercise, Rng
 from svm_reference.formulations import Problem
 
 from ..judges.my_kkt import its_own_keys
-from ._candidates import infeasible, not_optimal, turned
-from ._formulation import Formulation, Loss, family
+from ._candidates import infeasible, misleading, not_optimal
+from ._formulation import Formulation, family
 from ._my_kkt_mistakes import TOL, Report, slips
 from ._problems import Optimum, optimum
 
@@ -39,7 +39,7 @@ def declare(svm: Formulation) -> Exercise:
             for part, spoil in zip(KEYS, (infeasible, not_optimal), strict=True):
                 yield case_of(best, part, public=public, note="an optimum")
                 yield case_of(nothing, part, public=public, note="every unknown is 0")
-                for note, spoilt in (*spoil(best, 0.02), *turned(best, 0.02)):
+                for note, spoilt in (*spoil(best, 0.02), *misleading(best, 0.02)):
                     yield case_of(spoilt, part, public=public, note=note)
                 slightly = list(spoil(best, 1e-4))
                 for note, spoilt in (slightly[0], slightly[-1]):
@@ -73,9 +73,6 @@ def case_of(given: Optimum, part: str, *tol: float, **options: Any) -> Case:
         worst = max((clause.max() for clause in errors), default=0) / (tol[0] if tol else TOL)
         if not 0.01 < worst < 100:
             keys.append(key)
-    # Some will multiply an equality by its multiplier too, which is harmless.
-    if given.problem.loss is Loss.SQUARED and abs(given.room).max() > 1e-8:
-        keys = [key for key in keys if key != "complementary_slackness"]
     return given.case(*candidate, *tol, part=part, facts={"keys": keys}, **options)
 
 
