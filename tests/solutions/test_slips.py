@@ -60,3 +60,9 @@ def test_tune_rbf_is_not_passed_by_the_flattest_pair_with_no_search(seed):
     question = freeze(lab("practice"), "tune_rbf", seed).question
     trial = try_answer(question, lambda X, y: (1, 0.05 / X.var(axis=0).sum()))
     assert trial.mark(hidden=False).score < question.points
+
+
+def test_platts_least_squares_fit_fails_even_if_no_random_case_shows_it():
+    question = freeze(lab("practice"), "platt_scaling", 77).question
+    mistake = lab("practice").exercises["platt_scaling"].mistakes["least_squares"]
+    assert not try_answer(question, mistake.function).mark(hidden=False).passed

@@ -45,6 +45,12 @@ def in_the_objective(svm: Formulation) -> Iterator[Slip]:
             _adding(lambda p: np.outer(p.signs, p.signs) / 2),
         )
         yield Slip(
+            "penalty_point_by_point",
+            "What comes from b is a sum of squares in your objective. Is b² that, or is it the "
+            "square of a sum?",
+            _adding(lambda p: (np.eye(len(p.signs)) - np.outer(p.signs, p.signs)) / 2),
+        )
+        yield Slip(
             "penalty_sign",
             "What comes from b has the wrong sign. L has two terms in b: substitute in both.",
             _adding(lambda p: -np.outer(p.signs, p.signs)),
@@ -95,6 +101,16 @@ def _in_the_tube() -> Iterator[Slip]:
         "optimum rise or fall?",
         lambda p: dual(replace(p, margin=-p.margin)),
     )
+    yield Slip(
+        "no_cross_terms",
+        "The term that comes from w has no product of an α with a β. Multiply out ‖w‖² again.",
+        _adding(_without_cross_terms),
+    )
+
+
+def _without_cross_terms(problem: Problem) -> Array:
+    across = np.outer(problem.signs, problem.signs) < 0
+    return np.where(across, -problem.pulls @ problem.pulls.T, 0)
 
 
 def in_the_constraints(svm: Formulation) -> Iterator[Slip]:

@@ -59,6 +59,10 @@ def slips(svm: Formulation) -> Iterator[tuple[str, str, Way]]:
         yield "sides_swapped", "w has the wrong sign. Which of α and β comes first?", swapped
     else:
         yield "no_labels", "The labels are missing from w. See your stationarity in w.", unsigned
+    every_support_vector = voting(lambda problem, alpha: alpha > 1e-6)
+    if svm.intercept is not Intercept.FREE:
+        hint = "You average b over the support vectors, as if none had slack. What fixes your b?"
+        yield "b_by_votes", hint, every_support_vector
     if svm.intercept is Intercept.ABSENT:
         return
     yield "no_intercept", "w is right, but your SVM has an intercept.", times_b(0)
@@ -76,7 +80,7 @@ def slips(svm: Formulation) -> Iterator[tuple[str, str, Way]]:
             "You take every support vector to have no slack. For which does complementary "
             "slackness promise that?"
         )
-        yield "every_support_vector", hint, voting(lambda problem, alpha: alpha > 1e-6)
+        yield "every_support_vector", hint, every_support_vector
 
 
 def unsigned(problem: Problem, alpha: Array) -> Result:

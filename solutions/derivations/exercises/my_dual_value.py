@@ -37,6 +37,9 @@ def declare(svm: Formulation) -> Exercise:
     def negated(*args: Any) -> float:
         return -my_dual_value(*args)
 
+    if svm.loss is Loss.TUBE:
+        hint = "That is right only if no point has both an α and a β. D is for any feasible ones."
+        exercise.mistake(hint)(svm.answer("net_multipliers", with_net_multipliers))
     for slip in in_the_objective(svm):
         exercise.mistake(slip.hint)(svm.answer(slip.name, value_under(slip)))
     return exercise
@@ -47,6 +50,11 @@ def feasible(best: Optimum) -> Array:
     problem = best.problem
     both = 0.1 * problem.costs.min() if problem.loss is Loss.TUBE else 0
     return 0.6 * best.alpha + both
+
+
+def with_net_multipliers(problem: Problem, alpha: Array) -> float:
+    shared = alpha.reshape(2, -1).min(axis=0)
+    return problem.dual_value(alpha - problem.owners @ shared)
 
 
 def value_under(slip: Slip) -> Callable[[Problem, Array], float]:

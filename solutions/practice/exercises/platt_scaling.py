@@ -20,7 +20,7 @@ ANYWHERE = ("too_flat", "too_steep", "falls_with_the_score")  # and so known by 
 @exercise.cases
 def cases(rng: Rng) -> Iterator[Case]:
     yield posed(np.array([1.0, 1, 1, -1]), np.array([1.0, 1, 1, -1]), public=True)
-    scores, y = np.array([-2.0, -1, -1, 0.5, 1, 2, 4]), np.array([-1.0, -1, -1, 1, 1, 1, -1])
+    scores, y = np.array([-2, -1, -1, -0.5, 0.5, 1, 1, 2, 4]), np.repeat([-1.0, 1, -1], [4, 4, 1])
     yield posed(scores, y, public=True)  # one confident error, which other losses weigh otherwise
     # A score's sign is no guide to its label here, and Newton's method needs the right Hessian.
     yield posed(np.repeat([-4, -0.5], [2, 4]), np.repeat([-1.0, 1], [2, 4]), public=True)

@@ -70,6 +70,10 @@ def f(x, c):
         (LOOP.replace("    return", "        return"), "return total"),
         (LOOP.replace("i += 1", "i *= 1"), "i *= 1"),
         (LOOP.replace("i += 1", "i += 1\n        break"), "break"),
+        (
+            "def f(x, c): return 1 + c * x[0] ** 2 + x[1:] @ x[1:]",
+            "1 + c * x[0] ** 2 + x[1:] @ x[1:]",
+        ),
         ("def f(x, c): return x @ x + c * 1", "x @ x + c * 1"),
         ("def f(x, c): return np.sum(x * c**2) + 1", "np.sum(x * c**2) + 1"),
         ("def f(x, c): return c * np.clip(x @ x, 0, 7) + 1", "np.clip(x @ x, 0, 7)"),
