@@ -78,14 +78,49 @@ class _Solved:
         return {name: self.assignment.labs[name].exercises[name] for name in self.audits}
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Editions:
+    """Every form that the assignment takes."""
+
+    main: _Solved  # as the solved notebook has it
+    others: list[_Solved]  # for each turn of a family's members
+    by_variant: dict[str, list[Autograded]]  # the questions whose numbers or letters vary
+    by_member: dict[str, tuple[Autograded, ...]]  # those that a family deals
+
+    @property
+    def every(self) -> list[_Solved]:
+        return [self.main, *self.others]
+
+    @property
+    def audits(self) -> list[Audit]:
+        return list({a.exercise.label: a for s in self.every for a in s.audits.values()}.values())
+
+
 def draft(
     source: Lab | Homework, seed: int | None = None, settings: Settings | None = None
 ) -> Draft:
     seed = secrets.randbits(63) if seed is None else seed
     composed = compose(source, settings or source.settings)
-    id_, count = release_id(composed.name, seed), composed.settings.variants
+    editions = _editions(composed, seed)
+    release, main = _release(composed, seed, editions), editions.main
+    answers = [
+        (solved.declared, replace(release, exercises=solved.exercises), solved.notebooks)
+        for solved in editions.every
+    ]
+    return Draft(
+        assignment=main.assignment,
+        release=release,
+        notebooks=main.notebooks,
+        by_member={other.members: other.notebooks.solutions for other in editions.others},
+        audits=editions.audits,
+        leaks=find_leaks(release, main.notebooks, answers),
+    )
+
+
+def _editions(composed: Assignment, seed: int) -> _Editions:
+    id_ = release_id(composed.name, seed)
     # The solved notebook is one student's, and its variant stands for the rest.
-    shown = variant_of(SOLUTIONS_ID, id_, count)
+    shown = variant_of(SOLUTIONS_ID, id_, composed.settings.variants)
     assignment = dealt(composed, seed, shown)
     frozen = [_frozen(assignment, name, seed) for name in assignment.exercises]
     varied = _varied(assignment, frozen, seed)
@@ -103,47 +138,43 @@ def draft(
         new = [name for name in redealt if turn < members[name]]
         others.append(_solved(other, theirs, new, varying, id_))
         require_one_download(main.notebooks.student, others[-1].notebooks.student)
+    return _Editions(
+        main=main,
+        others=others,
+        by_variant={name: [each.question for each in own] for name, own in varied.items()},
+        by_member={
+            name: tuple(other.audits[name].exercise for other in others[: members[name]])
+            for name in redealt
+        },
+    )
 
-    by_variant = {name: [each.question for each in own] for name, own in varied.items()}
-    variants = {str(n): tuple(own[n] for own in by_variant.values()) for n in range(count)}
-    versions = {
-        name: tuple(other.audits[name].exercise for other in others[: members[name]])
-        for name in redealt
-    }
-    prompts = _prompts({**by_variant, **versions}) | _texts(composed, others)
-    audits = {a.exercise.label: a for solved in (main, *others) for a in solved.audits.values()}
+
+def _release(composed: Assignment, seed: int, editions: _Editions) -> Release:
+    main, by_variant, versions = editions.main, editions.by_variant, editions.by_member
+    assignment, id_ = main.assignment, release_id(composed.name, seed)
+    numbers = range(composed.settings.variants if by_variant or editions.others else 0)
+    prompts = _prompts({**by_variant, **versions}) | _texts(composed, editions.others)
     cells = sources(main.notebooks.student, "code")
-    kit = _kit(assignment, [report.frozen for report in audits.values()]) | edition_files(
+    frozen = [report.frozen for report in editions.audits]
+    kit = _kit(assignment, frozen) | edition_files(
         assignment, main.exercises, cells=cells, prompts=prompts, versions=versions, release_id=id_
     )
-    secret = {p: code for a in audits.values() for p, code in a.frozen.secret_modules.items()}
-    for solved in (main, *others):
+    secret = {path: code for each in frozen for path, code in each.secret_modules.items()}
+    for solved in editions.every:
         secret |= model_files(solved.notebooks.solutions, solved.exercises)
-    release = Release(
+    return Release(
         name=assignment.name,
         title=assignment.title,
         seed=seed,
         settings=assignment.settings,
         exercises=main.exercises,
         written=tuple(assignment.written),
-        variants=variants if varied or others else {},
+        variants={str(n): tuple(own[n] for own in by_variant.values()) for n in numbers},
         versions=versions,
         cells=cells,
         prose=sources(main.notebooks.student, "markdown"),
         kit=dict(sorted(kit.items())),
         judges={path: code for path, code in secret.items() if path not in kit},
-    )
-    answers = [
-        (solved.declared, replace(release, exercises=solved.exercises), solved.notebooks)
-        for solved in (main, *others)
-    ]
-    return Draft(
-        assignment=assignment,
-        release=release,
-        notebooks=main.notebooks,
-        by_member={other.members: other.notebooks.solutions for other in others},
-        audits=list(audits.values()),
-        leaks=find_leaks(release, main.notebooks, answers),
     )
 
 

@@ -1,37 +1,24 @@
 from typing import Any
 
-import numpy as np
-
 from autograder.authoring import Case, Draw, Frozen, WrongAt, law, number, planted, small, within
+
+from ..judges.recover_bias import violations, worst_point
 
 
 def optimal(draw: Draw, *, free: bool) -> Case:
     best, noise = planted.optimum(draw, free=free), draw(small.one_of(0, 2e-11))
     at_zero, at_c = best.alpha == 0, best.alpha == best.C
     alpha = best.alpha + noise * best.C * (at_zero * 1.0 - at_c)  # as a solver leaves it
-    facts = best.facts | {"margins": best.margins, "at_zero": at_zero, "at_c": at_c}
+    facts = best.facts | {"margins": best.margins, "kinds": 1 - at_zero + at_c}
     return Case(alpha, best.K, best.y, best.C, facts=facts, note=best.note)
 
 
 def require_kkt(got: Any, case: Frozen) -> None:
     b = number(got, "b")
     margins = case.margins + case.y * (b - case.b)
-    broken = np.where(margins < 1, ~case.at_c, ~case.at_zero) * abs(margins - 1)
-    if within(broken, 1e-3):
-        return
-    i = int(broken.argmax())
-    has, needs = "0 < alpha < C", "1"
-    if case.at_zero[i]:
-        has, needs = "alpha = 0", "at least 1"
-    elif case.at_c[i]:
-        has, needs = "alpha = C", "at most 1"
-    raise WrongAt(
-        f"You returned {b + 0:.5g}. With that b, point {i} has {has} but y·f(x) = "
-        f"{margins[i] + 0:.5g}, and KKT needs {needs}.",
-        case.X[i],
-        b=b,
-        form=b,
-    )
+    if not within(violations(margins, case.kinds), 1e-3):
+        message, i = worst_point(b, margins, case.kinds)
+        raise WrongAt(message, case.X[i], b=b, form=b)
 
 
 @law(lambda draw: optimal(draw, free=True), part="free support vectors")
