@@ -93,6 +93,19 @@ def test_the_tubes_program_may_have_the_textbooks_box():
     assert try_answer(question("tube-free-Ci-m", "my_qp"), with_a_box_each).mark().passed
 
 
+@pytest.mark.parametrize("member", ["tube-free-Ci-m", "squared-penalised-C-mi"])
+def test_a_program_with_the_right_value_at_other_multipliers_fails(member):
+    """In a tube, α and β trade places. With equalities, every multiplier changes sign."""
+
+    def other_linear_term(*data):
+        P, q, *constraints = model_answers(member)["my_qp"](*data)
+        return P, np.roll(q, len(q) // 2) if "tube" in member else -q, *constraints
+
+    mark = try_answer(question(member, "my_qp"), other_linear_term).mark()
+    assert mark.score == 0
+    assert "Your least value is right" in mark.findings
+
+
 def test_no_program_or_part_of_one_is_stored_with_the_cases():
     frozen = question("squared_hinge-penalised-C-mi", "my_qp")
     assert {case.want for case in frozen.cases} == {None}

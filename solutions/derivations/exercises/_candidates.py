@@ -31,12 +31,13 @@ def infeasible(best: Optimum, by: float) -> Spoilt:
 
 
 def not_optimal(best: Optimum, by: float) -> Spoilt:
+    """Each equation is missed on either side, for a check that forgets an absolute value."""
     problem = best.problem
-    yield _moved(best, "w", len(best.w) - 1, -by)
-    if problem.intercept is Intercept.PENALISED:
-        yield f"an optimum, with {by:g} added to b", replace(best, b=best.b + by)
-    if problem.intercept is Intercept.FREE:
-        k = int(best.alpha.argmax())
+    for change in (-by, by):
+        yield _moved(best, "w", len(best.w) - 1, change)
+        if problem.intercept is Intercept.PENALISED:
+            yield f"an optimum, with {change:g} added to b", replace(best, b=best.b + change)
+    for k in _on_each_side(best, best.alpha) if problem.intercept is Intercept.FREE else ():
         note, spoilt = _moved(best, "alpha", k, -by)
         xi = spoilt.alpha / (2 * problem.costs) if problem.loss.is_quadratic else best.xi
         yield (

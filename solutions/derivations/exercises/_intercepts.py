@@ -26,6 +26,7 @@ def with_b_from(svm: Formulation, rng: Rng, n: int, d: int, side: int) -> Optimu
 def extremes(svm: Formulation, rng: Rng) -> Iterator[tuple[str, Optimum]]:
     if svm.loss is Loss.SQUARED_HINGE:
         yield "every multiplier is far below its cost", _below_its_cost(svm, rng)
+        yield "every multiplier is 0 or above its cost", _above_its_cost(svm, rng)
     elif svm.loss is not Loss.SQUARED:
         for side in (1, -1):
             yield "b rests on one side alone, with small costs", _lopsided(svm, rng, side)
@@ -37,6 +38,14 @@ def _below_its_cost(svm: Formulation, rng: Rng) -> Optimum:
         C, margin = 0 * problem.C + 2, np.round(problem.margin / 10, 2)
         best = Optimum.of(replace(problem, C=C, margin=margin))
         if best.alpha[best.alpha > 0].min() > 2 * PROMISED:
+            return best
+
+
+def _above_its_cost(svm: Formulation, rng: Rng) -> Optimum:
+    while True:
+        problem = optimum(svm, rng, 5, 2).problem
+        best = Optimum.of(replace(problem, margin=10 * problem.margin))
+        if (best.mu[best.alpha > 0] < 0).all():
             return best
 
 

@@ -8,7 +8,7 @@ from autograder.authoring import Array, Case, Exercise, Rng
 from svm_reference.formulations import Problem
 
 from ..judges.my_qp import meets_the_primal
-from ._formulation import Formulation, Loss, family
+from ._formulation import Formulation, family
 from ._problems import SOLVERS, optimum
 from ._wrong_duals import Slip, dual, in_the_constraints, in_the_objective
 
@@ -42,11 +42,11 @@ def declare(svm: Formulation) -> Exercise:
             best = optimum(svm, rng, n, d)
             yield best.case(facts={"primal": best.value, "multipliers": best.alpha}, public=public)
 
-    for rewritten in (scaled_with_jitter, inequalities_only, with_more_unknowns, in_other_unknowns):
+    for rewritten in (scaled_with_jitter, inequalities_only, with_more_unknowns):
         exercise.right(svm.answer(rewritten.__name__, rewritten))
-    slips = [MAXIMISED, *in_the_objective(svm), *in_the_constraints(svm)]
-    # With no sign to keep, the other sign of the multipliers is as good a convention.
-    for slip in slips if svm.loss is Loss.SQUARED else [*slips, UNNEGATED]:
+    hint = "Your unknowns are the multipliers times their signs. Let u be the multipliers alone."
+    exercise.mistake(hint)(svm.answer("in_other_unknowns", in_other_unknowns))
+    for slip in (MAXIMISED, UNNEGATED, *in_the_objective(svm), *in_the_constraints(svm)):
         exercise.mistake(slip.hint)(svm.answer(slip.name, as_a_tuple(slip)))
     return exercise
 

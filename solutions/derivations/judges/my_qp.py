@@ -26,16 +26,21 @@ def meets_the_primal(got: Any, case: Frozen) -> None:
         raise Wrong(message, form=len(program.q))
     try:
         best = program.solve()
-        if within(abs(best.value + case.primal), 1e-5 * case.primal):
-            return
-        # A multiple of the objective has another least value, but the same minimiser.
-        if best.value < -1e-6 * program.scale and _is_a_minimiser(case.multipliers, program):
+        has_the_value = within(abs(best.value + case.primal), 1e-5 * case.primal)
+        may_be_a_multiple = best.value < -1e-6 * program.scale
+        if (has_the_value or may_be_a_multiple) and _is_a_minimiser(case.multipliers, program):
             return
     except UnsolvableError as error:
         # Too little to rebuild the program from, and enough to tell one slip from another.
         sums = (program.P / program.scale).trace(), (program.q / program.scale).sum()
         form = [error.flaw.name, [len(program.h), len(program.b), *sums]]
         raise Wrong(f"Your program {error.flaw.value}.", form=form) from None
+    if has_the_value:
+        message = (
+            f"Your least value is right, but it is at {show(best.u.round(4) + 0)}. Those are not "
+            "the optimal multipliers, with the order and the signs that `alpha` has."
+        )
+        raise Wrong(message, form=_form(best, program))
     raise Wrong(_mismatch(best, case), form=_form(best, program))
 
 

@@ -57,7 +57,8 @@ def cases(rng: Rng) -> Iterator[Case]:
         yield Case(*opposite, part=key, public=True, note=" at some points, ".join(pair))
     # A lone fault at either end, for loops that are one point short, and at a capped point.
     for key, name, change, points in (
-        ("primal_feasibility", "xi", -0.5, (0, 4)),
+        ("primal_feasibility", "xi", -0.5, (0, 1, 4)),
+        ("dual_feasibility", "alpha", -1, (0,)),
         ("dual_feasibility", "alpha", 1, (0, 4)),
         ("complementary_slackness", "xi", 1, (0, 1, 4)),
     ):

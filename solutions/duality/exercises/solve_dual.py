@@ -30,14 +30,14 @@ def cases(rng: Rng) -> Iterator[Case]:
     """What passes the public half should pass the rest.
 
     So that half has the hardest problems, and the one that tests the box most tightly: with the
-    least C and the most alphas at 0. It has b of both signs too, since an inequality in place of
-    y·alpha = 0 binds for one sign only. The problem with the fewest alphas at 0 is public as well,
-    since a projection that is wrong near C shows there.
+    least C and the most alphas at 0 in both classes. It has b of both signs too, since an
+    inequality in place of y·alpha = 0 binds for one sign only. The problem with the fewest alphas
+    at 0 is public as well, since a projection that is wrong near C shows there.
     """
     problems = {kind: draw(rng, *kind) for kind in product(DIMENSIONS, SHAPES)}
-    while not any(min(PENALTIES) == C and 0 in alpha for _, _, C, alpha in problems.values()):
+    while not any(min(PENALTIES) == C and idle(y, alpha) for _, y, C, alpha in problems.values()):
         problems["quadratic", "overlapping"] = draw(rng, "quadratic", "overlapping")
-    room = {kind: (C, -np.sum(alpha == 0)) for kind, (_, _, C, alpha) in problems.items()}
+    room = {kind: (C, -idle(y, alpha)) for kind, (_, y, C, alpha) in problems.items()}
     tightest = min(room, key=room.__getitem__)
     fullest = min(problems, key=lambda kind: np.sum(problems[kind][3] == 0))
     kinds = sorted(problems, key=lambda kind: (kind != tightest, progress(*problems[kind])))
@@ -47,6 +47,10 @@ def cases(rng: Rng) -> Iterator[Case]:
         note = f"{len(y)} {shape} points, {kernel} kernel"
         public = rank < 6 or (kernel, shape) == fullest
         yield Case(K, y, C, public=public, facts=facts_of(alpha, K, y, C), note=note)
+
+
+def idle(y: Array, alpha: Array) -> int:
+    return min(int(np.sum(alpha[y == label] == 0)) for label in (1, -1))
 
 
 @exercise.right

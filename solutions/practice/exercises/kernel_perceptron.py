@@ -19,6 +19,7 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(K, np.array([1.0, -1, 1]), 3, public=True)
     x = np.array([1.0, -1, 2])
     yield Case(np.outer(x, x), np.sign(x), 2, public=True, note="only the first visit is a mistake")
+    yield Case(np.outer(x, x) / 4096, np.sign(x), 2, public=True, note="the scores are small")
     while not exposes(args := drawn(rng, 6, 4), reference.kernel_perceptron, LOOKALIKES):
         pass
     yield Case(*args, public=True)

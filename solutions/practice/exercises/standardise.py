@@ -18,6 +18,7 @@ def cases(rng: Rng) -> Iterator[Case]:
     yield Case(np.array([[1.0], [5]]), np.array([[9.0], [3], [4]]), public=True)
     X_train, X_test = np.array([[1.0, 7], [5, 7], [1, 7], [5, 7]]), np.array([[9.0, 10], [2, 6]])
     yield Case(X_train, X_test, part=CONSTANT, public=True)
+    yield Case(X_train[:, ::-1], X_test[:, ::-1], part=CONSTANT, public=True)
     for part in (VARYING, CONSTANT):
         for n, m, d in ((5, 3, 2), (7, 1, 3), (12, 5, 4)):
             # One deviation is below 1, yet too large for an added 1e-7 to matter.
