@@ -36,7 +36,7 @@ def cases(rng: Rng) -> Iterator[Case]:
     """
     problems = {kind: draw(rng, *kind) for kind in product(DIMENSIONS, SHAPES)}
     while not any(min(PENALTIES) == C and idle(y, alpha) for _, y, C, alpha in problems.values()):
-        problems["quadratic", "overlapping"] = draw(rng, "quadratic", "overlapping")
+        problems["RBF", "separable"] = draw(rng, "RBF", "separable")  # the likeliest to do
     room = {kind: (C, -idle(y, alpha)) for kind, (_, y, C, alpha) in problems.items()}
     tightest = min(room, key=room.__getitem__)
     fullest = min(problems, key=lambda kind: np.sum(problems[kind][3] == 0))
