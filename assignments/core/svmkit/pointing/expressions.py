@@ -166,6 +166,8 @@ def _arithmetic(node: ast.BinOp) -> Iterator[ast.expr]:
     if isinstance(left, ast.BinOp):
         yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right))
         yield ast.BinOp(ast.BinOp(left.left, op, right), left.op, left.right)
+        if isinstance(last := left.right, ast.BinOp):
+            yield but(left, right=but(last, right=ast.BinOp(last.right, op, right)))
     if isinstance(right, ast.BinOp):
         yield ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
     match left:  # inside the call, as with the square of a sum
