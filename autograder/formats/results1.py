@@ -10,15 +10,7 @@ from msgspec import Struct
 
 from ..kit.marks import Mark, PartMark
 from ..model.doubts import Doubt, OutOfTime, RuledOut
-from ..model.result import (
-    Ambiguous,
-    Fault,
-    Graded,
-    MarkedAnswer,
-    Result,
-    Unreadable,
-    digest,
-)
+from ..model.result import Ambiguous, Fault, Graded, MarkedAnswer, Result, Unreadable, digest
 from ..model.written import WrittenAnswer
 from ..notebook.dependencies import Excerpt
 

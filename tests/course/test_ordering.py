@@ -123,6 +123,16 @@ def test_the_worksheets_time_goes_to_the_later_of_two_downloads(term, work):
     assert term.finals() == {"51": 2.7}
 
 
+@pytest.mark.parametrize("second", [0, 1], ids=["older", "newer"])
+def test_a_download_with_a_worksheet_displaces_an_undated_one_only_if_newer(term, work, second):
+    zips = [term.file(f"{i}.zip", saved_on(4 + i, {MOODLE: work[i]})) for i in (0, 1)]
+    term.grade(zips[1 - second])
+    sheet = "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\n"
+    sheet = term.file("w.csv", f"{sheet}Participant 51,Al Ash,,5,2026-10-0{4 + second} 09:00")
+    term.grade(zips[second], "--roster", sheet)
+    assert term.finals() == {"51": 3}
+
+
 def test_a_record_that_kept_no_origins_keeps_its_order_and_gains_them(term, work):
     shutil.copytree(ROOT / "tests/formats/2/results", term.out)
     term.release = next(term.out.glob(".svmlab/releases/*"))

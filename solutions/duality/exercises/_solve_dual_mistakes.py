@@ -2,13 +2,7 @@ import numpy as np
 
 from autograder.authoring import Array, Mistakes
 
-from ._solvers import (
-    by_cvxopt,
-    by_gradient,
-    by_random_pairs,
-    by_violating_pairs,
-    shift_and_clip,
-)
+from ._solvers import by_cvxopt, by_gradient, by_random_pairs, by_violating_pairs, shift_and_clip
 
 known = Mistakes("solve_dual")
 

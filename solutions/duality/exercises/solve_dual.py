@@ -11,12 +11,7 @@ from ..judges.solve_dual import optimal
 from ._family import DIMENSIONS, PENALTIES, SHAPES, draw, facts_of, progress
 from ._problems import READY_MADE
 from ._solve_dual_mistakes import known
-from ._solvers import (
-    by_cvxopt,
-    by_gradient,
-    by_random_pairs,
-    projection,
-)
+from ._solvers import by_cvxopt, by_gradient, by_random_pairs, projection
 
 exercise = Exercise(
     reference.solve_dual, points=5, seconds=10, forbids=READY_MADE, keep_result=False

@@ -2,15 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import (
-    Array,
-    Frozen,
-    Wrong,
-    array,
-    nearest,
-    require_optimal,
-    shortfall,
-)
+from autograder.authoring import Array, Frozen, Wrong, array, nearest, require_optimal, shortfall
 
 
 def optimal(got: Any, case: Frozen) -> None:

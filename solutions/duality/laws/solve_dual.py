@@ -1,12 +1,6 @@
 from typing import Any
 
-from autograder.authoring import (
-    Case,
-    Draw,
-    Frozen,
-    law,
-    planted,
-)
+from autograder.authoring import Case, Draw, Frozen, law, planted
 
 
 def general(draw: Draw) -> Case:

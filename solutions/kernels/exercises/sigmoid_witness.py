@@ -4,12 +4,7 @@ from itertools import product
 import numpy as np
 
 import svm_reference as reference
-from autograder.authoring import (
-    Array,
-    Case,
-    Exercise,
-    Rng,
-)
+from autograder.authoring import Array, Case, Exercise, Rng
 
 from ..judges.sigmoid_witness import shows_a_negative_direction
 

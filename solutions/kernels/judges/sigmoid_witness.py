@@ -2,16 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import (
-    Array,
-    Frozen,
-    Wrong,
-    array,
-    numbers,
-    show,
-    unpack,
-    within,
-)
+from autograder.authoring import Array, Frozen, Wrong, array, numbers, show, unpack, within
 
 
 def shows_a_negative_direction(got: Any, case: Frozen) -> None:
