@@ -2,15 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.authoring import (
-    Array,
-    Frozen,
-    Wrong,
-    array,
-    nearest,
-    require_optimal,
-    shortfall,
-)
+from svmkit.authoring import Array, Frozen, Wrong, array, nearest, require_optimal, shortfall
 
 
 def optimal(got: Any, case: Frozen) -> None:

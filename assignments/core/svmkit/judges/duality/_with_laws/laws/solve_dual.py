@@ -1,12 +1,6 @@
 from typing import Any
 
-from svmkit.authoring import (
-    Case,
-    Draw,
-    Frozen,
-    law,
-    planted,
-)
+from svmkit.authoring import Case, Draw, Frozen, law, planted
 
 
 def general(draw: Draw) -> Case:
